@@ -1,0 +1,79 @@
+/* Texel formats, and images in the caller's memory. */
+#ifndef GR_API_IMAGE_H
+#define GR_API_IMAGE_H
+
+#include "rasterizer/api/error.h"
+#include <stddef.h>
+#include <stdint.h>
+
+/* Channels are named from the lowest bits up, and stored little-endian. */
+typedef enum gr_format {
+    GR_FORMAT_NONE,
+    GR_FORMAT_R8,
+    GR_FORMAT_RG8,
+    GR_FORMAT_RGBA8,
+    GR_FORMAT_BGRA8,
+    GR_FORMAT_RGBA8_SRGB,
+    GR_FORMAT_BGRA8_SRGB,
+    GR_FORMAT_RGBA8_SNORM,
+    GR_FORMAT_RGB10A2,
+    GR_FORMAT_R16,
+    GR_FORMAT_RG16,
+    GR_FORMAT_RGBA16,
+    GR_FORMAT_R11G11B10F,
+    GR_FORMAT_R16F,
+    GR_FORMAT_RG16F,
+    GR_FORMAT_RGBA16F,
+    GR_FORMAT_R32F,
+    GR_FORMAT_RG32F,
+    GR_FORMAT_RGBA32F,
+    GR_FORMAT_D16,
+    GR_FORMAT_D24S8, /* one word: depth in the top 24 bits, stencil below */
+    GR_FORMAT_D32F,
+    GR_FORMAT_D32F_S8, /* a float, then a word with stencil in its low byte */
+    GR_FORMAT_COUNT
+} gr_format;
+
+typedef enum gr_encoding {
+    GR_ENCODING_UNORM,
+    GR_ENCODING_SNORM,
+    GR_ENCODING_SRGB,
+    GR_ENCODING_HALF,
+    GR_ENCODING_SMALL_FLOAT,
+    GR_ENCODING_FLOAT,
+} gr_encoding;
+
+typedef struct gr_format_info {
+    const char *name; /* lower case, as in "rgba8_srgb" */
+    gr_encoding encoding;
+    int bytes;        /* per texel */
+    int channels;     /* a depth format has depth as channel 0 and stencil as channel 1 */
+    uint8_t bits[4];  /* of R, G, B and A */
+    uint8_t shift[4]; /* each channel's first bit within the texel */
+    bool depth, stencil;
+} gr_format_info;
+
+/* NULL for GR_FORMAT_NONE and for values outside the enum. */
+const gr_format_info *gr_format_describe(gr_format format);
+const char *gr_format_name(gr_format format);
+/* Ignores letter case; GR_FORMAT_NONE if unknown. */
+gr_format gr_format_from_name(const char *name);
+
+/* Rows are tightly packed, top row first. */
+typedef struct gr_image {
+    gr_format format;
+    int width, height;
+    void *texels;
+} gr_image;
+
+/* Allocates zeroed texels, which gr_image_free releases. */
+bool gr_image_create(gr_image *image, gr_format format, int width, int height, gr_error *err);
+void gr_image_free(gr_image *image);
+size_t gr_image_bytes(const gr_image *image);
+
+/* Expands count texels to four floats each. Values are as stored: UNORM and sRGB codes are divided
+ * by their largest code, with no curve applied. Missing channels read 0 and missing alpha 1.
+ * Depth is channel 0, and stencil, as its integer value, channel 1. */
+void gr_decode_texels(float *rgba, gr_format format, const void *texels, size_t count);
+
+#endif

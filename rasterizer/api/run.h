@@ -1,0 +1,47 @@
+/* Executing a frame. Results never depend on the thread count or the instruction set. */
+#ifndef GR_API_RUN_H
+#define GR_API_RUN_H
+
+#include "rasterizer/api/frame.h"
+
+/* Baseline is SSE2 or NEON. */
+typedef enum gr_isa { GR_ISA_BASELINE, GR_ISA_AVX2, GR_ISA_AVX512 } gr_isa;
+
+/* Worker threads and their scratch memory. One thread at a time may use a context. */
+typedef struct gr_context gr_context;
+
+typedef struct gr_context_desc {
+    int threads;     /* 0: one per processor */
+    const char *isa; /* "baseline", "avx2" or "avx512"; NULL: $GOLDRAST_ISA, or else the widest */
+} gr_context_desc;
+
+/* desc may be NULL. */
+gr_context *gr_context_create(const gr_context_desc *desc, gr_error *err);
+void gr_context_destroy(gr_context *ctx);
+int gr_context_threads(const gr_context *ctx);
+gr_isa gr_context_isa(const gr_context *ctx);
+const char *gr_isa_name(gr_isa isa);
+
+/* Calls task once for each index below count, on the context's threads, and waits for all.
+ * thread is below gr_context_threads. Tasks round to nearest and flush denormals, as shaders do,
+ * and must not use the context. */
+typedef void gr_task(void *user, size_t index, int thread);
+void gr_parallel(gr_context *ctx, size_t count, gr_task *task, void *user);
+
+/* A validated frame with memory for its textures. The frame must stay unchanged while it exists. */
+typedef struct gr_run gr_run;
+
+gr_run *gr_run_create(gr_context *ctx, const gr_frame *frame, gr_error *err);
+void gr_run_destroy(gr_run *run);
+
+/* Executes count passes from first, on the textures as they now are. */
+bool gr_run_passes(gr_run *run, int first, int count, gr_error *err);
+/* Executes the whole frame, from the textures' initial contents. */
+bool gr_run_frame(gr_run *run, gr_error *err);
+
+/* Creates an image of what a view now holds; sample is 0 unless it is multisampled. */
+bool gr_run_read(gr_run *run, gr_image *image, gr_view view, int sample, gr_error *err);
+/* Replaces what a view of a render target holds, with an image of the same size and format. */
+bool gr_run_write(gr_run *run, gr_view view, int sample, const gr_image *image, gr_error *err);
+
+#endif

@@ -1,0 +1,54 @@
+/* The operations of lanes.h that SSE2 and NEON write alike. */
+#ifndef GR_LANES_FOUR_LANES_H
+#define GR_LANES_FOUR_LANES_H
+
+#include "rasterizer/lanes/vector_mask.h"
+
+INLINE vi select_i(vm m, vi a, vi b)
+{
+    return (a & m) | (b & ~m);
+}
+
+INLINE vd exact_fma_d(vd a, vd b, vd c)
+{
+    return a * b + c;
+}
+
+INLINE vi permute_i(vi table, vi index)
+{
+    index &= 3;
+    return (vi){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+}
+
+INLINE vi gather_i(const void *words, vi index)
+{
+    int32_t w[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        memcpy(&w[i], (const int32_t *)words + index[i], sizeof w[i]);
+    return (vi){w[0], w[1], w[2], w[3]};
+}
+
+INLINE vi compress_i(vm m, vi a)
+{
+    vi kept = a;
+    int count = 0;
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        kept[count] = a[i];
+        count -= m[i];
+    }
+    return kept;
+}
+
+INLINE vi join_quads(const vi4 quads[1])
+{
+    return quads[0];
+}
+
+INLINE void split_quads(vi4 quads[1], vi a)
+{
+    quads[0] = a;
+}
+
+#endif

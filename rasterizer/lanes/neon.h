@@ -1,0 +1,98 @@
+/* The operations of lanes.h for 64-bit NEON. */
+#ifndef GR_LANES_NEON_H
+#define GR_LANES_NEON_H
+
+#include "rasterizer/lanes/four_lanes.h"
+#include <arm_neon.h>
+
+INLINE unsigned mask_bits(vm m)
+{
+    return vaddvq_u32((uint32x4_t)(m & (vi){1, 2, 4, 8}));
+}
+
+INLINE vf min_f(vf a, vf b)
+{
+    return (vf)select_i(a < b, (vi)a, (vi)b);
+}
+
+INLINE vf max_f(vf a, vf b)
+{
+    return (vf)select_i(a > b, (vi)a, (vi)b);
+}
+
+INLINE vi min_i(vi a, vi b)
+{
+    return (vi)vminq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+INLINE vi max_i(vi a, vi b)
+{
+    return (vi)vmaxq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+INLINE vu min_u(vu a, vu b)
+{
+    return (vu)vminq_u32((uint32x4_t)a, (uint32x4_t)b);
+}
+
+INLINE vu max_u(vu a, vu b)
+{
+    return (vu)vmaxq_u32((uint32x4_t)a, (uint32x4_t)b);
+}
+
+INLINE vf sqrt_f(vf a)
+{
+    return (vf)vsqrtq_f32((float32x4_t)a);
+}
+
+INLINE vf floor_f(vf a)
+{
+    return (vf)vrndmq_f32((float32x4_t)a);
+}
+
+INLINE vf trunc_f(vf a)
+{
+    return (vf)vrndq_f32((float32x4_t)a);
+}
+
+INLINE vf rint_f(vf a)
+{
+    return (vf)vrndnq_f32((float32x4_t)a);
+}
+
+INLINE vd low_d(vf a)
+{
+    return (vd)vcvt_f64_f32(vget_low_f32((float32x4_t)a));
+}
+
+INLINE vd high_d(vf a)
+{
+    return (vd)vcvt_high_f64_f32((float32x4_t)a);
+}
+
+INLINE vf narrow_d(vd low, vd high)
+{
+    return (vf)vcvt_high_f32_f64(vcvt_f32_f64((float64x2_t)low), (float64x2_t)high);
+}
+
+INLINE vi zip_low(vi a, vi b)
+{
+    return (vi)vzip1q_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+INLINE vi zip_high(vi a, vi b)
+{
+    return (vi)vzip2q_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+INLINE vi zip_low64(vi a, vi b)
+{
+    return (vi)vzip1q_s64((int64x2_t)a, (int64x2_t)b);
+}
+
+INLINE vi zip_high64(vi a, vi b)
+{
+    return (vi)vzip2q_s64((int64x2_t)a, (int64x2_t)b);
+}
+
+#endif

@@ -1,0 +1,20 @@
+# How code over lanes is compiled: once per variant (rasterizer/lanes/isa.h).
+
+# Results are the same bits everywhere only without contraction or fast math, so these come last.
+GR_FLOAT_FLAGS = -ffp-contract=off -fno-fast-math -fno-math-errno
+
+ifdef ONLY_ISA
+GR_VARIANTS = $(ONLY_ISA) trace
+GR_FLOAT_FLAGS += -DGR_ONLY_ISA=$(ONLY_ISA)
+else ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
+GR_VARIANTS = baseline avx2 avx512 trace
+else
+GR_VARIANTS = baseline trace
+endif
+
+GR_FLAGS_baseline = -DGR_VARIANT=baseline
+GR_FLAGS_avx2 = -DGR_VARIANT=avx2 -DLANES=8 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
+GR_FLAGS_avx512 = -DGR_VARIANT=avx512 -DLANES=16 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c \
+    -mbmi -mbmi2 -mpopcnt
+# The traced variant is the one that a debugger steps through.
+GR_FLAGS_trace = -DGR_VARIANT=trace -DGR_TRACE -Og -g

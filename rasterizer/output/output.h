@@ -1,0 +1,31 @@
+/* The color output stage: conversion, blending, clearing and resolving. It runs in FLOAT_NEAREST. */
+#ifndef GR_OUTPUT_OUTPUT_H
+#define GR_OUTPUT_OUTPUT_H
+
+#include "rasterizer/lanes/batch.h"
+
+typedef struct gr_color_write {
+    gr_format format;
+    const gr_color_state *state;
+    const float *blend_constant;
+    uint32_t *tile; /* the first plane of the target's tile, for one sample */
+    const gr_places *places;
+    const vm *live;
+    const gr_row *color; /* R, G, B and A */
+    int count;           /* vectors */
+    struct gr_tracer *tracer;
+} gr_color_write;
+
+#define gr_write_color GR_IN_VARIANT(gr_write_color)
+#define gr_clear_words GR_IN_VARIANT(gr_clear_words)
+#define gr_resolve_tile GR_IN_VARIANT(gr_resolve_tile)
+
+void gr_write_color(const gr_color_write *write);
+
+/* The word that each plane holds after a clear to this color. */
+void gr_clear_words(uint32_t words[4], gr_format format, const float color[4]);
+
+/* Averages one tile. Each sample's tile lies sample_words after that of the one before. */
+void gr_resolve_tile(uint32_t *to, const uint32_t *from, size_t sample_words, int samples, gr_format format);
+
+#endif

@@ -1,0 +1,40 @@
+/* The sampler as compiled shaders call it, in FLOAT_NEAREST, for one vector or a whole batch. */
+#ifndef GR_SAMPLER_SAMPLE_H
+#define GR_SAMPLER_SAMPLE_H
+
+#include "rasterizer/lanes/batch.h"
+#include "rasterizer/sampler/bind.h"
+
+/* Every pointer is to `count` vectors. Any bits are safe as input, in live lanes or not. */
+typedef struct gr_lookup {
+    int count;
+    const vm *live;     /* lanes whose result is used; the others get any value */
+    const vf *coord[3]; /* (u, v), (u, v, w) or a direction; integers for a fetch */
+    const vf *lod;      /* an integer for a fetch; NULL is level 0 */
+    const vf *ddx[3], *ddy[3];
+    const vf *reference; /* for shadow samplers, whose result is out[0] */
+    int offset[2];       /* in texels */
+    vf *out[4];          /* NULL for a channel that is not used */
+    struct gr_tracer *tracer;
+} gr_lookup;
+
+#define gr_sample GR_IN_VARIANT(gr_sample)
+#define gr_sample_lod GR_IN_VARIANT(gr_sample_lod)
+#define gr_sample_grad GR_IN_VARIANT(gr_sample_grad)
+#define gr_fetch GR_IN_VARIANT(gr_fetch)
+#define gr_fetch_own GR_IN_VARIANT(gr_fetch_own)
+#define gr_texture_size GR_IN_VARIANT(gr_texture_size)
+
+/* The LOD comes from the coordinates of each quad's lanes. */
+void gr_sample(const gr_bound_texture *texture, const gr_lookup *lookup);
+void gr_sample_lod(const gr_bound_texture *texture, const gr_lookup *lookup);
+void gr_sample_grad(const gr_bound_texture *texture, const gr_lookup *lookup);
+/* texelFetch. Outside the texture all channels are 0. */
+void gr_fetch(const gr_bound_texture *texture, const gr_lookup *lookup);
+/* texelFetch of level 0 at each fragment's own pixel plus lookup->offset, for the vectors of places
+ * from `first`. It takes no coordinates. */
+void gr_fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const gr_places *places,
+                  int first);
+void gr_texture_size(int32_t size[3], const gr_bound_texture *texture, int level);
+
+#endif
