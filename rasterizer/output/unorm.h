@@ -1,0 +1,43 @@
+/* Between floats and normalised integer codes, in FLOAT_NEAREST. */
+#ifndef GR_OUTPUT_UNORM_H
+#define GR_OUTPUT_UNORM_H
+
+#include "rasterizer/lanes/lanes.h"
+
+/* The correctly rounded code / (2^bits - 1), for up to 24 bits. Common widths need no division. */
+INLINE vf from_unorm(vi code, int bits)
+{
+    vf x = to_float(code);
+    if (bits == 8)
+        return x * 3 * (1.0F / 765);
+    if (bits == 16)
+        return x * 0x1p-16F + x * 0x1.0001p-32F;
+    return x / (float)((1 << bits) - 1);
+}
+
+/* The code is sign-extended; -128 reads as -127. */
+INLINE vf from_snorm8(vi code)
+{
+    return max_f(to_float(code) / 127, splat_f(-1));
+}
+
+/* A GPU does not round x * (2^bits - 1) to nearest. It truncates x to bits + extra fraction bits,
+ * multiplies, and rounds with ties down. NaN gives 0. */
+INLINE vi to_fixed(vf x, int bits, int extra)
+{
+    vi u = to_int(saturate_f(x) * (float)(1 << (bits + extra)));
+    return (u - (u >> bits) + ((1 << (extra - 1)) - 1)) >> extra;
+}
+
+/* For up to 16 bits. */
+INLINE vi to_unorm(vf x, int bits)
+{
+    return to_fixed(x, bits, 4);
+}
+
+INLINE vi to_snorm8(vf x)
+{
+    return to_unorm(x, 7) - to_unorm(-x, 7);
+}
+
+#endif
