@@ -184,7 +184,7 @@ gr_vec3 gr_hex(uint32_t srgb);
 
 gr_dmat4 gr_identity(void);
 gr_dmat4 gr_from_rows(gr_dvec4 x, gr_dvec4 y, gr_dvec4 z, gr_dvec4 w);
-gr_dvec4 gr_row(gr_dmat4 m, int row);
+gr_dvec4 gr_matrix_row(gr_dmat4 m, int row);
 gr_dmat4 gr_with_row(gr_dmat4 m, int row, gr_dvec4 value);
 gr_dmat4 gr_mul(gr_dmat4 a, gr_dmat4 b); /* b acts first */
 gr_dmat4 gr_transpose(gr_dmat4 m);
