@@ -1,0 +1,69 @@
+#include "tests/support/command.h"
+#include "rasterizer/files/file.h"
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct kept_file {
+    struct kept_file *next;
+    gr_bytes contents;
+} kept_file;
+
+static kept_file *kept;
+
+const char *test_read(const char *path, size_t *bytes)
+{
+    gr_error err;
+    kept_file *file = malloc(sizeof *file);
+    CHECK(file);
+    file->next = kept;
+    kept = file;
+    CHECK_OK(gr_read_file(&file->contents, path, SIZE_MAX / 4, &err), err);
+    if (bytes)
+        *bytes = file->contents.size;
+    return (const char *)file->contents.data;
+}
+
+static _Noreturn void become_shell(const char *line)
+{
+    char root[GR_PATH_BYTES], build[GR_PATH_BYTES], search[4 * GR_PATH_BYTES];
+    const char *named = getenv("GOLDRAST_BUILD"), *inherited = getenv("PATH");
+    if (getcwd(root, sizeof root) && realpath(named ? named : "build", build) && inherited) {
+        snprintf(search, sizeof search, "%s:%s", build, inherited);
+        setenv("PATH", search, 1);
+        setenv("ROOT", root, 1);
+        setenv("GOLDRAST_BUILD", build, 1);
+        if (chdir(test_path("")) == 0 && freopen("/dev/null", "r", stdin) && freopen(".out", "w", stdout) &&
+            freopen(".err", "w", stderr))
+            execl("/bin/sh", "sh", "-c", line, (char *)NULL);
+    }
+    _exit(127);
+}
+
+test_output test_shell(const char *format, ...)
+{
+    char line[16384];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    CHECK(length < (int)sizeof line);
+
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0)
+        become_shell(line);
+    int status = 0;
+    CHECK(child > 0 && waitpid(child, &status, 0) == child);
+    return (test_output){.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                         .out = test_read(test_path(".out"), NULL),
+                         .err = test_read(test_path(".err"), NULL)};
+}
+
+test_output test_expect_status(const char *file, int line, int status, test_output output)
+{
+    if (output.status != status)
+        test_fail(file, line, "exit status %d, not %d\n%s%s", output.status, status, output.out, output.err);
+    return output;
+}
