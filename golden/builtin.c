@@ -1,0 +1,11 @@
+#include "techniques/builtin.h"
+#include "golden/command.h"
+
+extern const char gr_text_manifest_txt[] __attribute__((weak));
+
+gr_program gr_builtin_program(void)
+{
+    return (gr_program){.techniques = gr_builtin_techniques(),
+                        .manifest_path = "golden/manifest.txt",
+                        .manifest_text = gr_text_manifest_txt};
+}

@@ -1,0 +1,125 @@
+#include "golden/case.h"
+#include "golden/options.h"
+#include "golden/support/escape.h"
+#include "scenes/files.h"
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct gr_case_cache {
+    gr_cache *recording;
+    gr_scene *users_scene; /* shared by the techniques that leave it as it is */
+    bool warned;
+} gr_case_cache;
+
+static void show_progress(void *user, const char *task, size_t done, size_t total)
+{
+    (void)user;
+    if (done < total)
+        fprintf(stderr, "\r%s: %zu%%\033[K", task, 100 * done / total);
+    else
+        fputs("\r\033[K", stderr);
+}
+
+static bool create_cache(gr_call *call)
+{
+    gr_case_cache *cache = calloc(1, sizeof *cache);
+    if (!cache) {
+        gr_fail(&call->error, GR_ERROR_MEMORY, "no memory for a cache");
+        return false;
+    }
+    cache->recording =
+        gr_cache_create(call->ctx, isatty(STDERR_FILENO) ? show_progress : NULL, NULL, &call->error);
+    if (cache->recording)
+        call->cache = cache;
+    else
+        free(cache);
+    return call->cache != NULL;
+}
+
+void gr_case_cache_destroy(gr_case_cache *cache)
+{
+    if (!cache)
+        return;
+    gr_cache_destroy(cache->recording);
+    gr_scene_destroy(cache->users_scene);
+    free(cache);
+}
+
+static gr_scene *read_users_scene(gr_call *call)
+{
+    gr_scene *scene = gr_scene_create(&call->error);
+    if (!scene)
+        return NULL;
+    if (gr_option_text(call, "mesh"))
+        gr_stage_mesh(scene, gr_option_text(call, "mesh"));
+    else
+        gr_read_scene(scene, gr_option_text(call, "scene"));
+    for (const char *line = scene->warnings; line && *line && !call->cache->warned; line += *line == '\n') {
+        int length = (int)strcspn(line, "\n");
+        fprintf(stderr, "warning: %.*s\n", length, line);
+        line += length;
+    }
+    call->cache->warned = true;
+    if (gr_scene_finish(scene, &call->error))
+        return scene;
+    gr_scene_destroy(scene);
+    return NULL;
+}
+
+static const gr_scene *choose_scene(gr_call *call, gr_loaded_case *loaded)
+{
+    const gr_settings *settings = &loaded->of.settings;
+    gr_case_cache *cache = call->cache;
+    bool bare_mesh = gr_option_text(call, "mesh") != NULL;
+    if (!bare_mesh && !gr_option_text(call, "scene"))
+        return gr_builtin_scene(cache->recording, settings, &call->error);
+    if (!settings->technique->adapt) {
+        if (!cache->users_scene)
+            cache->users_scene = read_users_scene(call);
+        return cache->users_scene;
+    }
+    loaded->own_scene = read_users_scene(call);
+    bool ok = loaded->own_scene && gr_adapt_scene(loaded->own_scene, settings, bare_mesh, &call->error);
+    return ok ? loaded->own_scene : NULL;
+}
+
+bool gr_load_case(gr_call *call, gr_loaded_case *loaded, const gr_case *chosen)
+{
+    *loaded = (gr_loaded_case){.of = *chosen};
+    if (call->cache || create_cache(call))
+        loaded->scene = choose_scene(call, loaded);
+    if (loaded->scene)
+        loaded->frame = gr_record(call->cache->recording, &loaded->of.settings, loaded->scene, &call->error);
+    if (loaded->frame && gr_list_targets(&loaded->targets, loaded->frame, &call->error))
+        loaded->final = gr_target_named(&loaded->targets, "final", &call->error);
+    if (loaded->final)
+        return true;
+    gr_unload_case(loaded);
+    return false;
+}
+
+bool gr_load_named_case(gr_call *call, gr_loaded_case *loaded, const char *name)
+{
+    gr_case chosen;
+    *loaded = (gr_loaded_case){0};
+    return gr_select_case(call, &chosen, name) && gr_load_case(call, loaded, &chosen);
+}
+
+void gr_unload_case(gr_loaded_case *loaded)
+{
+    free(loaded->targets.at);
+    gr_frame_destroy(loaded->frame);
+    gr_scene_destroy(loaded->own_scene);
+    *loaded = (gr_loaded_case){0};
+}
+
+void gr_print_case_options(FILE *out, const gr_call *call)
+{
+    for (int i = 0; i < call->given_count; i++) {
+        if (!gr_option_alters_case(call->given[i].option))
+            continue;
+        fprintf(out, " --%s ", call->given[i].option->name);
+        gr_shell_word(out, call->given[i].value);
+    }
+}

@@ -1,0 +1,164 @@
+#include "golden/target.h"
+#include "rasterizer/files/text.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_PASS_VIEWS = 2 * GR_MAX_COLOR_TARGETS + 1 };
+
+static int written_views(gr_view views[MAX_PASS_VIEWS], const gr_pass *pass)
+{
+    int count = 0;
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
+        if (pass->desc.color[i].view.texture)
+            views[count++] = pass->desc.color[i].view;
+    if (pass->desc.depth.view.texture)
+        views[count++] = pass->desc.depth.view;
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
+        if (pass->desc.color[i].resolve.texture)
+            views[count++] = pass->desc.color[i].resolve;
+    return count;
+}
+
+static bool same_view(gr_view a, gr_view b)
+{
+    return a.texture == b.texture && a.level == b.level && a.layer == b.layer;
+}
+
+static bool name_target(gr_target *target, bool stacked, gr_error *err)
+{
+    static const char *const faces[] = {"px", "nx", "py", "ny", "pz", "nz"};
+    const gr_texture *texture = target->view.texture;
+    char level[24] = "", layer[24] = "", sample[24] = "";
+    if (target->view.level > 0)
+        snprintf(level, sizeof level, ".level%d", target->view.level);
+    if (!stacked && texture->kind == GR_TEXTURE_CUBE)
+        snprintf(layer, sizeof layer, ".%s", faces[target->view.layer]);
+    if (!stacked && texture->kind == GR_TEXTURE_3D)
+        snprintf(layer, sizeof layer, ".slice%d", target->view.layer);
+    if (texture->samples > 1)
+        snprintf(sample, sizeof sample, ".sample%d", target->sample);
+    int length =
+        snprintf(target->name, sizeof target->name, "%s%s%s%s", texture->label, level, layer, sample);
+    if (length >= GR_TARGET_NAME_BYTES || strpbrk(target->name, "/\\\n\r") || strchr(". \t", *target->name))
+        return gr_fail(err, GR_ERROR_NAME,
+                       "texture \"%s\" is a target, so its label must be a short file name with no slash or "
+                       "leading dot",
+                       texture->label);
+    return true;
+}
+
+/* layers is above 1 for a stack. */
+static bool add_target(gr_target_list *targets, gr_view view, int sample, int layers, int pass, gr_error *err)
+{
+    gr_target target = {.view = view,
+                        .sample = sample,
+                        .format = view.texture->format,
+                        .width = gr_level_width(view.texture, view.level),
+                        .height = gr_level_height(view.texture, view.level) * layers,
+                        .first_pass = pass,
+                        .last_pass = pass};
+    if (!name_target(&target, layers > 1, err))
+        return false;
+    for (int i = 0; i < targets->count; i++) /* some file systems ignore letter case */
+        if (strcasecmp(targets->at[i].name, target.name) == 0)
+            return gr_fail(err, GR_ERROR_NAME, "two targets are named \"%s\"", target.name);
+    gr_target *grown = realloc(targets->at, ((size_t)targets->count + 1) * sizeof target);
+    if (!grown)
+        return gr_fail(err, GR_ERROR_MEMORY, "no memory for the list of targets");
+    targets->at = grown;
+    targets->at[targets->count++] = target;
+    return true;
+}
+
+static bool add_baked(gr_target_list *targets, const gr_frame *frame, const gr_texture *texture,
+                      gr_error *err)
+{
+    for (int i = 0; i < frame->pass_count; i++)
+        if (gr_pass_writes(frame->passes[i], texture))
+            return true;
+    int layers = gr_level_layers(texture, 0);
+    int stacked = texture->height * layers <= GR_MAX_SIZE ? layers : 1;
+    for (int layer = 0; layer < layers; layer += stacked)
+        if (!add_target(targets, (gr_view){texture, 0, layer}, 0, stacked, -1, err))
+            return false;
+    return true;
+}
+
+static bool add_written(gr_target_list *targets, gr_view view, int pass, gr_error *err)
+{
+    for (int sample = 0; sample < view.texture->samples; sample++) {
+        const gr_target *known = gr_target_of_view(targets, view, sample);
+        if (known)
+            targets->at[known - targets->at].last_pass = pass;
+        else if (!add_target(targets, view, sample, 1, pass, err))
+            return false;
+    }
+    return true;
+}
+
+bool gr_list_targets(gr_target_list *targets, const gr_frame *frame, gr_error *err)
+{
+    *targets = (gr_target_list){0};
+    bool ok = true;
+    for (int i = 0; ok && i < frame->texture_count; i++)
+        if (frame->textures[i]->baked && frame->textures[i]->data)
+            ok = add_baked(targets, frame, frame->textures[i], err);
+    for (int pass = 0; pass < frame->pass_count; pass++) {
+        gr_view views[MAX_PASS_VIEWS];
+        for (int i = 0, count = written_views(views, frame->passes[pass]); ok && i < count; i++)
+            ok = add_written(targets, views[i], pass, err);
+    }
+    if (!ok) {
+        free(targets->at);
+        *targets = (gr_target_list){0};
+    }
+    return ok;
+}
+
+const gr_target *gr_target_named(const gr_target_list *targets, const char *name, gr_error *err)
+{
+    gr_suggestion suggestion = {.typed = name};
+    for (int i = 0; i < targets->count; i++) {
+        if (strcasecmp(targets->at[i].name, name) == 0)
+            return &targets->at[i];
+        gr_suggest(&suggestion, targets->at[i].name);
+    }
+    gr_fail_unknown(err, "target", &suggestion);
+    return NULL;
+}
+
+const gr_target *gr_target_of_view(const gr_target_list *targets, gr_view view, int sample)
+{
+    for (int i = 0; i < targets->count; i++)
+        if (same_view(targets->at[i].view, view) && targets->at[i].sample == sample)
+            return &targets->at[i];
+    return NULL;
+}
+
+bool gr_target_is_final(const gr_target *target)
+{
+    return strcmp(target->name, "final") == 0;
+}
+
+bool gr_pass_writes_target(const gr_pass *pass, const gr_target *target)
+{
+    gr_view views[MAX_PASS_VIEWS];
+    for (int i = 0, count = written_views(views, pass); i < count; i++)
+        if (same_view(views[i], target->view))
+            return true;
+    return false;
+}
+
+bool gr_read_target(gr_image *image, const gr_backend *backend, void *run, const gr_target *target,
+                    gr_error *err)
+{
+    if (target->first_pass >= 0)
+        return backend->read(run, image, target->view, target->sample, err);
+    if (!gr_image_create(image, target->format, target->width, target->height, err))
+        return false;
+    const uint8_t *data = target->view.texture->data;
+    memcpy(image->texels, data + gr_view_offset(target->view), gr_image_bytes(image));
+    return true;
+}

@@ -1,0 +1,43 @@
+/* A frame's targets: each image that a pass writes, and each baked texture.
+ *
+ * A target is named by its texture's label, and by what tells it from that texture's other images:
+ * LABEL[.levelN][.px|.nx|.py|.ny|.pz|.nz|.sliceN][.sampleN]. Level 0 has no suffix. A baked texture is
+ * one target: its top level, with any faces or slices stacked from the top down. */
+#ifndef GR_GOLDEN_TARGET_H
+#define GR_GOLDEN_TARGET_H
+
+#include "golden/backend.h"
+
+enum { GR_TARGET_NAME_BYTES = 128 };
+
+typedef struct gr_target {
+    char name[GR_TARGET_NAME_BYTES];
+    gr_view view;
+    int sample;
+    gr_format format;
+    int width, height;
+    int first_pass, last_pass; /* that write it; both -1 if it is baked */
+} gr_target;
+
+/* Baked targets come first, then the others in the order of their first passes. The owner frees at. */
+typedef struct gr_target_list {
+    gr_target *at;
+    int count;
+} gr_target_list;
+
+/* The frame must be valid. Fails if a label cannot serve as a file name. */
+bool gr_list_targets(gr_target_list *targets, const gr_frame *frame, gr_error *err);
+
+/* Fails with the nearest name. err may be NULL. */
+const gr_target *gr_target_named(const gr_target_list *targets, const char *name, gr_error *err);
+/* The target that is this sample of this view, or NULL. */
+const gr_target *gr_target_of_view(const gr_target_list *targets, gr_view view, int sample);
+
+bool gr_target_is_final(const gr_target *target);
+bool gr_pass_writes_target(const gr_pass *pass, const gr_target *target);
+
+/* Creates an image of what the target now holds in a backend's run. */
+bool gr_read_target(gr_image *image, const gr_backend *backend, void *run, const gr_target *target,
+                    gr_error *err);
+
+#endif
