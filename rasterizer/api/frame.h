@@ -2,7 +2,8 @@
  * traced, exported, replayed on another API or edited in place.
  *
  * Recording never needs checking. The first failure is kept in the frame, later calls accept the
- * NULL that it returned, and gr_frame_validate reports it. Labels are copied. */
+ * NULL that it returned, and gr_frame_validate reports it. Labels are copied, and a missing one is made up.
+ */
 #ifndef GR_API_FRAME_H
 #define GR_API_FRAME_H
 
@@ -11,6 +12,12 @@
 #include "rasterizer/api/state.h"
 
 typedef struct gr_frame gr_frame;
+
+/* Data that recording copied. Validation refuses an edit that would read past its end. */
+typedef struct gr_copy {
+    const void *data;
+    size_t bytes;
+} gr_copy;
 
 typedef struct gr_texture {
     const char *label; /* unique in the frame */
@@ -25,7 +32,8 @@ typedef struct gr_texture {
     bool borrow; /* data outlives the frame and its runs, so it is not copied */
     bool baked;  /* data was computed by the technique, and counts as one of its targets */
 
-    int index; /* set by recording: the position in gr_frame.textures */
+    int index;    /* set by recording: the position in gr_frame.textures */
+    gr_copy copy; /* set by recording */
 } gr_texture;
 
 typedef struct gr_attribute {
@@ -42,7 +50,8 @@ typedef struct gr_buffer {
     gr_attribute attributes[GR_MAX_ATTRIBUTES];
     bool borrow;
 
-    int index; /* set by recording */
+    int index;    /* set by recording */
+    gr_copy copy; /* set by recording */
 } gr_buffer;
 
 typedef struct gr_draw_desc {

@@ -41,7 +41,7 @@ INLINE vi to_half_verbatim(vf x)
 
 #if LANES == 16
 typedef __m256i packed_halves;
-#define PACK_HALVES _mm512_cvtps_ph
+#define PACK_HALVES(x, rounding) _mm512_maskz_cvtps_ph(0xffff, x, rounding)
 #define UNPACK_HALVES _mm512_cvtph_ps
 
 INLINE vi spread_halves(packed_halves a)

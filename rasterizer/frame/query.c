@@ -1,0 +1,97 @@
+/* Questions about a recorded frame. */
+#include "rasterizer/frame/validate.h"
+#include <string.h>
+
+gr_texture *gr_find_texture(const gr_frame *frame, const char *label)
+{
+    for (int i = 0; frame && label && i < frame->texture_count; i++)
+        if (strcmp(frame->textures[i]->label, label) == 0)
+            return frame->textures[i];
+    return NULL;
+}
+
+gr_pass *gr_find_pass(const gr_frame *frame, const char *label)
+{
+    for (int i = 0; frame && label && i < frame->pass_count; i++)
+        if (strcmp(frame->passes[i]->desc.label, label) == 0)
+            return frame->passes[i];
+    return NULL;
+}
+
+const gr_uniform_info *gr_find_uniform(const gr_shader *shader, const char *name)
+{
+    for (int i = 0; shader && name && i < shader->uniform_count; i++)
+        if (strcmp(shader->uniforms[i].name, name) == 0)
+            return &shader->uniforms[i];
+    return NULL;
+}
+
+int gr_find_binding(const gr_shader *shader, const char *name)
+{
+    for (int i = 0; shader && name && i < shader->texture_count; i++)
+        if (strcmp(shader->textures[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+static int level_size(int size, int level)
+{
+    return level >= 0 && level < 31 && size >> level > 1 ? size >> level : 1;
+}
+
+int gr_level_width(const gr_texture *texture, int level)
+{
+    return level_size(texture->width, level);
+}
+
+int gr_level_height(const gr_texture *texture, int level)
+{
+    return level_size(texture->height, level);
+}
+
+int gr_level_layers(const gr_texture *texture, int level)
+{
+    return texture->kind == GR_TEXTURE_CUBE ? 6 : level_size(texture->depth, level);
+}
+
+static size_t layer_bytes(const gr_texture *texture, int level)
+{
+    return gr_image_bytes(
+        &(gr_image){texture->format, gr_level_width(texture, level), gr_level_height(texture, level)});
+}
+
+size_t gr_view_offset(gr_view view)
+{
+    size_t offset = (size_t)view.layer * layer_bytes(view.texture, view.level);
+    for (int level = 0; level < view.level; level++)
+        offset += (size_t)gr_level_layers(view.texture, level) * layer_bytes(view.texture, level);
+    return offset;
+}
+
+size_t gr_texture_bytes(const gr_texture *texture)
+{
+    return gr_view_offset((gr_view){texture, texture->levels ? texture->levels : 1, 0});
+}
+
+int gr_pass_views(gr_view views[MAX_PASS_VIEWS], const gr_pass_desc *pass)
+{
+    int count = 0;
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++) {
+        if (pass->color[i].view.texture)
+            views[count++] = pass->color[i].view;
+        if (pass->color[i].resolve.texture)
+            views[count++] = pass->color[i].resolve;
+    }
+    if (pass->depth.view.texture)
+        views[count++] = pass->depth.view;
+    return count;
+}
+
+bool gr_pass_writes(const gr_pass *pass, const gr_texture *texture)
+{
+    gr_view views[MAX_PASS_VIEWS];
+    for (int i = gr_pass_views(views, &pass->desc) - 1; i >= 0; i--)
+        if (views[i].texture == texture)
+            return true;
+    return false;
+}

@@ -1,0 +1,107 @@
+/* Checking a whole frame. The pipeline trusts whatever passes, and a frame may have been edited
+ * since it was recorded, so nothing that recording checked is taken for granted. */
+#include "rasterizer/frame/validate.h"
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_labels(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool check_unique(const char **labels, int count, const char *kind, gr_error *err)
+{
+    qsort(labels, (size_t)count, sizeof *labels, compare_labels);
+    for (int i = 1; i < count; i++)
+        if (strcmp(labels[i - 1], labels[i]) == 0)
+            return gr_fail(err, GR_ERROR_NAME, "two %s are labelled \"%s\"; rename one", kind, labels[i]);
+    return true;
+}
+
+static bool check_resources(const gr_frame *frame, const char **labels, gr_error *err)
+{
+    for (int i = 0; i < frame->buffer_count; i++) {
+        const gr_buffer *buffer = frame->buffers[i];
+        if (!buffer || !buffer->label || buffer->index != i)
+            return gr_fail(err, GR_ERROR_BUFFER, "buffers[%d] must have a label, and %d as its index", i, i);
+        if (!gr_validate_buffer(buffer, err))
+            return false;
+    }
+    for (int i = 0; i < frame->texture_count; i++) {
+        const gr_texture *texture = frame->textures[i];
+        if (!texture || !texture->label || texture->index != i)
+            return gr_fail(err, GR_ERROR_TEXTURE, "textures[%d] must have a label, and %d as its index", i,
+                           i);
+        if (!gr_validate_texture(texture, err))
+            return false;
+        labels[i] = texture->label;
+    }
+    return check_unique(labels, frame->texture_count, "textures", err);
+}
+
+static bool check_shader(const gr_shader *shader, gr_error *err)
+{
+    if (!shader)
+        return gr_fail(err, GR_ERROR_BINDING, "it has no shader");
+    const int *varyings = shader->varying_counts;
+    if (shader->texture_count > GR_MAX_TEXTURES || shader->attribute_count > GR_MAX_ATTRIBUTES ||
+        shader->output_count > GR_MAX_COLOR_TARGETS ||
+        varyings[0] + varyings[1] + varyings[2] > GR_MAX_VARYINGS)
+        return gr_fail(err, GR_ERROR_LIMIT,
+                       "shader \"%s\" has over %d textures, %d attributes, %d outputs or %d varyings",
+                       shader->name, GR_MAX_TEXTURES, GR_MAX_ATTRIBUTES, GR_MAX_COLOR_TARGETS,
+                       GR_MAX_VARYINGS);
+    return true;
+}
+
+static bool check_pass(const gr_pass *pass, uint64_t *index_ends, gr_error *err)
+{
+    if (!gr_validate_targets(pass->frame, &pass->desc, err))
+        return gr_fail_within(err, "pass \"%s\"", pass->desc.label);
+    for (int i = 0; i < pass->draw_count; i++) {
+        const gr_draw *draw = pass->draws[i];
+        if (!draw || !draw->desc.label || draw->pass != pass)
+            return gr_fail(err, GR_ERROR_ARGUMENT,
+                           "pass \"%s\": draws[%d] must have a label, and point to this pass",
+                           pass->desc.label, i);
+        if (!check_shader(draw->desc.shader, err) ||
+            !gr_validate_state(&draw->desc.state, pass->desc.depth.view.texture, err) ||
+            !gr_validate_bindings(draw, err) || !gr_validate_geometry(draw, index_ends, err))
+            return gr_fail_within(err, "pass \"%s\", draw %d \"%s\"", pass->desc.label, i, draw->desc.label);
+    }
+    return true;
+}
+
+static bool check_passes(const gr_frame *frame, const char **labels, uint64_t *index_ends, gr_error *err)
+{
+    for (int i = 0; i < frame->pass_count; i++) {
+        const gr_pass *pass = frame->passes[i];
+        if (!pass || !pass->desc.label || pass->frame != frame || pass->draw_count < 0)
+            return gr_fail(err, GR_ERROR_ARGUMENT,
+                           "passes[%d] must have a label and a count of draws, and point to this frame", i);
+        if (!check_pass(pass, index_ends, err))
+            return false;
+        labels[i] = pass->desc.label;
+    }
+    return check_unique(labels, frame->pass_count, "passes", err);
+}
+
+bool gr_frame_validate(const gr_frame *frame, gr_error *err)
+{
+    if (!frame)
+        return gr_fail(err, GR_ERROR_ARGUMENT, "there is no frame; gr_frame_create failed or was not called");
+    if (frame->error.code != GR_OK)
+        return gr_fail(err, frame->error.code, "%s", frame->error.message);
+    if (frame->texture_count < 0 || frame->buffer_count < 0 || frame->pass_count < 0)
+        return gr_fail(err, GR_ERROR_ARGUMENT,
+                       "the frame has a negative count of textures, buffers or passes");
+    const char **labels =
+        calloc((size_t)frame->texture_count + (size_t)frame->pass_count + 1, sizeof *labels);
+    uint64_t *index_ends = calloc((size_t)frame->buffer_count + 1, sizeof *index_ends);
+    bool valid = labels && index_ends
+                     ? check_resources(frame, labels, err) && check_passes(frame, labels, index_ends, err)
+                     : gr_fail(err, GR_ERROR_MEMORY, "no memory to validate the frame");
+    free(labels);
+    free(index_ends);
+    return valid;
+}

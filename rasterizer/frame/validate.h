@@ -1,0 +1,36 @@
+/* The parts of validation. Each message starts with the object that is wrong. */
+#ifndef GR_FRAME_VALIDATE_H
+#define GR_FRAME_VALIDATE_H
+
+#include "rasterizer/api/frame.h"
+
+/* Where recording reports a failure: nowhere, once the frame holds one. */
+static inline gr_error *first_error(gr_frame *frame)
+{
+    return frame->error.code == GR_OK ? &frame->error : NULL;
+}
+
+/* Checks that an enum's value lies between 0 and its last member. */
+static inline bool check_enum(unsigned value, unsigned last, const char *field, const char *type,
+                              gr_error *err)
+{
+    return value <= last || gr_fail(err, GR_ERROR_STATE, "%s is %d, which is no %s", field, (int)value, type);
+}
+
+/* Neither reads the data, so recording calls them before it copies any. */
+bool gr_validate_texture(const gr_texture *texture, gr_error *err);
+bool gr_validate_buffer(const gr_buffer *buffer, gr_error *err);
+
+bool gr_validate_membership(const gr_frame *frame, const gr_texture *texture, gr_error *err);
+bool gr_validate_targets(const gr_frame *frame, const gr_pass_desc *pass, gr_error *err);
+bool gr_validate_state(const gr_state *state, const gr_texture *depth_target, gr_error *err);
+bool gr_validate_sampler(const gr_sampler *sampler, gr_error *err);
+bool gr_validate_bindings(const gr_draw *draw, gr_error *err);
+/* index_ends has an entry per buffer of the frame, zero at first, and remembers scans of indices. */
+bool gr_validate_geometry(const gr_draw *draw, uint64_t *index_ends, gr_error *err);
+
+/* Fills views with all that a pass draws or resolves to, and returns their count. */
+enum { MAX_PASS_VIEWS = 2 * GR_MAX_COLOR_TARGETS + 1 };
+int gr_pass_views(gr_view views[MAX_PASS_VIEWS], const gr_pass_desc *pass);
+
+#endif

@@ -1,0 +1,163 @@
+/* Checking what a draw reads: uniforms, textures, attributes and ranges. */
+#include "rasterizer/frame/validate.h"
+#include "rasterizer/lanes/lanes.h"
+
+static const char *kind_name(gr_texture_kind kind)
+{
+    return kind == GR_TEXTURE_2D ? "2D" : kind == GR_TEXTURE_3D ? "3D" : "cube";
+}
+
+/* As on a GPU, a sampler without mips reads level 0 alone, so other levels may be written. */
+static bool check_feedback(const gr_pass *pass, const gr_binding *binding, gr_error *err)
+{
+    gr_view views[MAX_PASS_VIEWS];
+    for (int i = gr_pass_views(views, &pass->desc) - 1; i >= 0; i--)
+        if (views[i].texture == binding->texture &&
+            (views[i].level == 0 || binding->sampler.mip != GR_MIP_NONE))
+            return gr_fail(err, GR_ERROR_FEEDBACK,
+                           "\"%s\" is read while its level %d is a target of the pass; %s",
+                           binding->texture->label, views[i].level,
+                           views[i].level ? "use GR_MIP_NONE to read level 0 alone"
+                                          : "read a copy made by an earlier pass");
+    return true;
+}
+
+static bool check_binding(const gr_pass *pass, const gr_texture_info *wanted, const gr_binding *binding,
+                          gr_error *err)
+{
+    const gr_texture *t = binding->texture;
+    if (!t)
+        return gr_fail(err, GR_ERROR_BINDING, "it is not set; call gr_set_texture");
+    if (!gr_validate_membership(pass->frame, t, err) || !gr_validate_sampler(&binding->sampler, err))
+        return false;
+    if (t->kind != wanted->kind)
+        return gr_fail(err, GR_ERROR_BINDING, "the shader wants a %s texture, but \"%s\" is a %s one",
+                       kind_name(wanted->kind), t->label, kind_name(t->kind));
+    if (t->samples > 1)
+        return gr_fail(err, GR_ERROR_BINDING, "\"%s\" has %d samples; resolve it and read the result",
+                       t->label, t->samples);
+    if (wanted->shadow && !gr_format_describe(t->format)->depth)
+        return gr_fail(err, GR_ERROR_BINDING, "a shadow sampler needs a depth format, but \"%s\" is %s",
+                       t->label, gr_format_name(t->format));
+    if (wanted->shadow != (binding->sampler.compare != GR_COMPARE_OFF))
+        return gr_fail(err, GR_ERROR_BINDING,
+                       wanted->shadow ? "it is a shadow sampler; set the sampler's compare"
+                                      : "it is no shadow sampler; leave the sampler's compare off");
+    return check_feedback(pass, binding, err);
+}
+
+bool gr_validate_bindings(const gr_draw *draw, gr_error *err)
+{
+    const gr_shader *shader = draw->desc.shader;
+    for (int i = 0; i < shader->uniform_count; i++)
+        if (!draw->uniform_is_set[i])
+            return gr_fail(err, GR_ERROR_BINDING,
+                           "uniform \"%s\" of shader \"%s\" is not set; call gr_set_uniform",
+                           shader->uniforms[i].name, shader->name);
+    for (int i = 0; i < shader->texture_count; i++)
+        if (!check_binding(draw->pass, &shader->textures[i], &draw->bindings[i], err))
+            return gr_fail_within(err, "sampler \"%s\"", shader->textures[i].name);
+    return true;
+}
+
+static bool check_member(const gr_frame *frame, const gr_buffer *buffer, const char *field, gr_error *err)
+{
+    return !buffer ||
+           (buffer->index >= 0 && buffer->index < frame->buffer_count &&
+            frame->buffers[buffer->index] == buffer) ||
+           gr_fail(err, GR_ERROR_BUFFER, "%s is not in this frame; use the buffer that gr_add_buffer returns",
+                   field);
+}
+
+static bool has_attribute(const gr_buffer *buffer, const char *name)
+{
+    for (int i = 0; buffer && i < GR_MAX_ATTRIBUTES && buffer->attributes[i].name; i++)
+        if (strcmp(buffer->attributes[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool check_attributes(const gr_draw_desc *d, gr_error *err)
+{
+    for (int i = 0; i < d->shader->attribute_count; i++) {
+        const char *name = d->shader->attributes[i].name;
+        if (!has_attribute(d->vertices, name) && !has_attribute(d->instances, name))
+            return gr_fail(err, GR_ERROR_BUFFER,
+                           "shader \"%s\" reads attribute \"%s\"; add it to vertices or instances",
+                           d->shader->name, name);
+    }
+    return true;
+}
+
+/* One more than the largest index. */
+static uint64_t end_of_indices(const uint32_t *indices, size_t count)
+{
+    vu largest[4] = {0};
+    size_t done = 0;
+    for (; count - done >= 4 * LANES; done += 4 * LANES) {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            largest[i] = max_u(largest[i], (vu)load_i(indices + done + i * LANES));
+    }
+    vu lanes = max_u(max_u(largest[0], largest[1]), max_u(largest[2], largest[3]));
+    uint32_t result = 0;
+    for (int i = 0; i < LANES; i++)
+        result = lanes[i] > result ? lanes[i] : result;
+    for (; done < count; done++)
+        result = indices[done] > result ? indices[done] : result;
+    return (uint64_t)result + 1;
+}
+
+/* The whole buffer is scanned once. Only if that finds a large index is a draw's own range scanned. */
+static bool check_indices(const gr_draw_desc *d, uint64_t *buffer_end, gr_error *err)
+{
+    if (d->indices->stride != 4 || d->indices->attributes[0].name)
+        return gr_fail(err, GR_ERROR_BUFFER, "indices \"%s\" must have a stride of 4 and no attributes",
+                       d->indices->label);
+    const uint32_t *indices = d->indices->data;
+    size_t vertex_count = d->vertices ? d->vertices->count : INT32_MAX;
+    if (!*buffer_end)
+        *buffer_end = end_of_indices(indices, d->indices->count);
+    if (!d->count || *buffer_end <= vertex_count ||
+        end_of_indices(indices + d->first, d->count) <= vertex_count)
+        return true;
+    uint32_t at = d->first;
+    while (indices[at] < vertex_count)
+        at++;
+    return gr_fail(err, GR_ERROR_INDEX, "element %u of indices \"%s\" is %u, but there are only %zu vertices",
+                   at, d->indices->label, indices[at], vertex_count);
+}
+
+static bool check_ranges(const gr_draw_desc *d, gr_error *err)
+{
+    uint32_t corners = d->state.primitive == GR_TRIANGLES ? 3 : d->state.primitive == GR_LINES ? 2 : 1;
+    uint64_t end = (uint64_t)d->first + d->count;
+    const gr_buffer *ranged = d->indices ? d->indices : d->vertices;
+    if (ranged && end > ranged->count)
+        return gr_fail(err, GR_ERROR_INDEX, "first is %u and count %u, but \"%s\" has only %zu elements",
+                       d->first, d->count, ranged->label, ranged->count);
+    if (d->count % corners)
+        return gr_fail(err, GR_ERROR_INDEX, "count is %u; %s need a multiple of %u", d->count,
+                       corners == 3 ? "triangles" : "lines", corners);
+    if (d->instances && d->instance_count > d->instances->count)
+        return gr_fail(err, GR_ERROR_INDEX, "instance_count is %u, but \"%s\" has only %zu elements",
+                       d->instance_count, d->instances->label, d->instances->count);
+    if (end > INT32_MAX)
+        return gr_fail(err, GR_ERROR_LIMIT, "first is %u and count %u; their sum may be at most %d", d->first,
+                       d->count, INT32_MAX);
+    if ((uint64_t)(d->count / corners) * d->instance_count > INT32_MAX)
+        return gr_fail(err, GR_ERROR_LIMIT,
+                       "%u instances of %u primitives are past a draw's limit of %d; split it",
+                       d->instance_count, d->count / corners, INT32_MAX);
+    return true;
+}
+
+bool gr_validate_geometry(const gr_draw *draw, uint64_t *index_ends, gr_error *err)
+{
+    const gr_draw_desc *d = &draw->desc;
+    const gr_frame *frame = draw->pass->frame;
+    return check_member(frame, d->vertices, "vertices", err) &&
+           check_member(frame, d->instances, "instances", err) &&
+           check_member(frame, d->indices, "indices", err) && check_attributes(d, err) &&
+           check_ranges(d, err) && (!d->indices || check_indices(d, &index_ends[d->indices->index], err));
+}

@@ -1,0 +1,108 @@
+/* Checking fixed-function and sampler state. */
+#include "rasterizer/frame/validate.h"
+#include <math.h>
+
+/* Keeps window coordinates, in 1/256 pixel, exact in a float. */
+enum { MAX_RECT_COORDINATE = 32768 };
+
+static bool check_compare(gr_compare compare, const char *field, gr_error *err)
+{
+    return check_enum(compare, GR_COMPARE_ALWAYS, field, "gr_compare", err);
+}
+
+static bool check_finite(float value, const char *field, gr_error *err)
+{
+    return isfinite(value) ||
+           gr_fail(err, GR_ERROR_STATE, "%s is %g; it must be finite", field, (double)value);
+}
+
+static bool check_rect(gr_rect r, const char *field, int smallest, gr_error *err)
+{
+    if (!r.enabled)
+        return true;
+    if (r.width < smallest || r.height < smallest)
+        return gr_fail(err, GR_ERROR_STATE, "%s is %dx%d; each side must be at least %d", field, r.width,
+                       r.height, smallest);
+    if (r.x < -MAX_RECT_COORDINATE || r.x > MAX_RECT_COORDINATE - r.width || r.y < -MAX_RECT_COORDINATE ||
+        r.y > MAX_RECT_COORDINATE - r.height)
+        return gr_fail(err, GR_ERROR_LIMIT, "%s is %dx%d at (%d, %d); its corners must lie within -%d to %d",
+                       field, r.width, r.height, r.x, r.y, MAX_RECT_COORDINATE, MAX_RECT_COORDINATE);
+    return true;
+}
+
+static bool check_depth_state(const gr_state *state, const gr_texture *target, gr_error *err)
+{
+    gr_depth_range range = state->depth_range;
+    if (range.enabled && !(range.min >= 0 && range.min <= 1 && range.max >= 0 && range.max <= 1))
+        return gr_fail(err, GR_ERROR_STATE, "depth_range is %g to %g; both must lie in 0 to 1",
+                       (double)range.min, (double)range.max);
+    if (!check_compare(state->depth.compare, "depth.compare", err))
+        return false;
+    if (state->depth.write && !state->depth.compare)
+        return gr_fail(err, GR_ERROR_STATE,
+                       "depth.write needs a depth.compare; GR_COMPARE_ALWAYS writes without testing");
+    if (state->depth.compare && !target)
+        return gr_fail(err, GR_ERROR_STATE,
+                       "depth.compare is set, but the pass has no depth target; attach one");
+    return check_finite(state->bias.constant, "bias.constant", err) &&
+           check_finite(state->bias.slope, "bias.slope", err) &&
+           check_finite(state->bias.clamp, "bias.clamp", err);
+}
+
+static bool check_stencil(const gr_stencil_state *face, const gr_texture *target, gr_error *err)
+{
+    if (!check_compare(face->compare, "compare", err))
+        return false;
+    if (face->compare && !(target && gr_format_describe(target->format)->stencil))
+        return gr_fail(err, GR_ERROR_STATE,
+                       "compare is set, but the pass has no stencil; attach a d24s8 or d32f_s8 target");
+    return check_enum(face->fail, GR_STENCIL_DECR_WRAP, "fail", "gr_stencil_op", err) &&
+           check_enum(face->depth_fail, GR_STENCIL_DECR_WRAP, "depth_fail", "gr_stencil_op", err) &&
+           check_enum(face->pass, GR_STENCIL_DECR_WRAP, "pass", "gr_stencil_op", err);
+}
+
+static bool check_equation(gr_blend_equation equation, const char *field, gr_error *err)
+{
+    return (check_enum(equation.op, GR_BLEND_MAX, "op", "gr_blend_op", err) &&
+            check_enum(equation.src, GR_FACTOR_SRC_ALPHA_SATURATE, "src", "gr_factor", err) &&
+            check_enum(equation.dst, GR_FACTOR_SRC_ALPHA_SATURATE, "dst", "gr_factor", err)) ||
+           gr_fail_within(err, "%s", field);
+}
+
+static bool check_color_state(const gr_color_state *color, gr_error *err)
+{
+    return check_equation(color->rgb, "rgb", err) && check_equation(color->alpha, "alpha", err) &&
+           check_enum(color->keep, GR_ALL_CHANNELS, "keep", "set of GR_RED, GR_GREEN, GR_BLUE and GR_ALPHA",
+                      err);
+}
+
+bool gr_validate_state(const gr_state *state, const gr_texture *depth_target, gr_error *err)
+{
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
+        if (!check_color_state(&state->color[i], err))
+            return gr_fail_within(err, "color[%d]", i);
+    for (int i = 0; i < 4; i++)
+        if (!check_finite(state->blend_constant[i], "blend_constant", err))
+            return false;
+    return check_enum(state->primitive, GR_POINTS, "primitive", "gr_primitive", err) &&
+           check_enum(state->cull, GR_CULL_FRONT, "cull", "gr_cull", err) &&
+           check_rect(state->viewport, "viewport", 1, err) && check_rect(state->scissor, "scissor", 0, err) &&
+           check_depth_state(state, depth_target, err) &&
+           (check_stencil(&state->stencil_front, depth_target, err) ||
+            gr_fail_within(err, "stencil_front")) &&
+           (check_stencil(&state->stencil_back, depth_target, err) || gr_fail_within(err, "stencil_back"));
+}
+
+bool gr_validate_sampler(const gr_sampler *sampler, gr_error *err)
+{
+    for (int i = 0; i < 3; i++)
+        if (!check_enum(sampler->wrap[i], GR_WRAP_MIRROR_ONCE, "wrap", "gr_wrap", err))
+            return false;
+    for (int i = 0; i < 4; i++)
+        if (sampler->border[i] != 0 && sampler->border[i] != 1)
+            return gr_fail(err, GR_ERROR_STATE, "border[%d] is %g; use 0 or 1", i,
+                           (double)sampler->border[i]);
+    return check_enum(sampler->filter, GR_FILTER_LINEAR, "filter", "gr_filter", err) &&
+           check_enum(sampler->mip, GR_MIP_LINEAR, "mip", "gr_mip_filter", err) &&
+           check_compare(sampler->compare, "compare", err);
+}
