@@ -1,0 +1,59 @@
+/* The GPU's two approximate reciprocals: quadratics over 128 segments, within about 1 ULP.
+ * They work in any rounding mode. Zero gives 2^127; infinity and NaN give no meaningful value. */
+#ifndef GR_LANES_RECIPROCAL_H
+#define GR_LANES_RECIPROCAL_H
+
+#include "rasterizer/lanes/lanes.h"
+
+extern const int32_t gr_rcp_table[2][128], gr_setup_rcp_table[2][128];
+
+INLINE vu segment_coefficient(const int32_t table[128], vf a)
+{
+    vi segment = (vi)a >> 16;
+#if LANES == 16
+    vi part[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        part[i] = (vi)_mm512_permutex2var_epi32((__m512i)load_i(table + 32 * i), (__m512i)segment,
+                                                (__m512i)load_i(table + 32 * i + 16));
+    vm odd = nonzero(segment & 32);
+    return (vu)select_i(nonzero(segment & 64), select_i(odd, part[3], part[2]),
+                        select_i(odd, part[1], part[0]));
+#else
+    return (vu)gather_i(table, segment & 127);
+#endif
+}
+
+/* 1 / a, from the reciprocal of its mantissa in units of 2^-24. */
+INLINE vf with_inverse_exponent(vu mantissa, vf a)
+{
+    return to_float((vi)mantissa) * 0x1p-24F * (vf)((254U << 23) - ((vu)a & 0xff800000));
+}
+
+/* Serves clipping, the perspective divide, perspective correction and cube maps. */
+INLINE vf rcp(vf a)
+{
+    vu c0 = segment_coefficient(gr_rcp_table[0], a), c12 = segment_coefficient(gr_rcp_table[1], a);
+    vu x = (vu)a & 0xffff, square = {0};
+    /* x * x, folded, without the columns below 2^17. */
+    UNROLL
+    for (int i = 9; i < 16; i++) {
+        vu row = ((x & ((1U << i) - 1)) >> (16 - i)) + (1U << (2 * i - 17));
+        square += row & (vu)((vi)(x << (31 - i)) >> 31);
+    }
+    vu drop = ((c12 & 0xffff) * x - (c12 >> 16) * square - ((c0 & 3) << 13) + (32767 - 2023)) >> 15;
+    return with_inverse_exponent((c0 >> 2) - drop, a);
+}
+
+/* Serves only a triangle's area: (c0 * 2^16 - c1 * x + c2 * (x * x >> 16)) >> 18, in 32 bits. */
+INLINE vf setup_rcp(vf a)
+{
+    vu c0 = segment_coefficient(gr_setup_rcp_table[0], a),
+       c12 = segment_coefficient(gr_setup_rcp_table[1], a);
+    vu x = (vu)a & 0xffff, c1 = c12 & 0x7ffff;
+    vi low = (vi)((c12 >> 19) * (x * x >> 16) - (c1 & 255) * x) >> 8;
+    vi step = (low - (vi)((c1 >> 8) * x)) >> 8;
+    return with_inverse_exponent((c0 + (vu)step) >> 2, a);
+}
+
+#endif
