@@ -7,7 +7,7 @@
 #ifndef GR_CORE_SURFACE_H
 #define GR_CORE_SURFACE_H
 
-#include "rasterizer/api/frame.h"
+#include "rasterizer/api/run.h"
 
 enum {
     TILE_SHIFT = 6,
@@ -35,6 +35,19 @@ typedef struct gr_storage {
     gr_surface levels[GR_MAX_LEVELS]; /* if it is a target */
     struct gr_texels *texels;         /* otherwise its data, laid out for the sampler */
 } gr_storage;
+
+/* Everything but the words. */
+gr_surface gr_surface_layout(const gr_texture *texture, int level);
+
+typedef struct gr_surface_copy {
+    const gr_surface *surface;
+    int layer, sample;
+    void *texels; /* laid out like a gr_image */
+    size_t texel_bytes;
+    bool to_surface;
+} gr_surface_copy;
+
+void gr_copy_surface(gr_context *ctx, gr_surface_copy copy);
 
 static inline uint32_t *surface_tile(const gr_surface *surface, int layer, int sample, int tile_x, int tile_y)
 {

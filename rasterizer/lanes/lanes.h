@@ -19,13 +19,13 @@
 #define NOINLINE __attribute__((noinline))
 #define UNROLL _Pragma("GCC unroll 16")
 
-typedef float vf __attribute__((vector_size(4 * LANES), may_alias));
-typedef int32_t vi __attribute__((vector_size(4 * LANES), may_alias));
-typedef uint32_t vu __attribute__((vector_size(4 * LANES), may_alias));
-typedef uint16_t vs __attribute__((vector_size(4 * LANES), may_alias)); /* twice the lanes */
-typedef double vd __attribute__((vector_size(4 * LANES), may_alias));   /* half the lanes */
-typedef int64_t vl __attribute__((vector_size(4 * LANES), may_alias));  /* half the lanes */
-typedef int32_t vi4 __attribute__((vector_size(16), may_alias));        /* one 2x2 quad */
+typedef float vf __attribute__((vector_size(4 * LANES)));
+typedef int32_t vi __attribute__((vector_size(4 * LANES)));
+typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
+typedef uint16_t vs __attribute__((vector_size(4 * LANES))); /* twice the lanes */
+typedef double vd __attribute__((vector_size(4 * LANES)));   /* half the lanes */
+typedef int64_t vl __attribute__((vector_size(4 * LANES)));  /* half the lanes */
+typedef int32_t vi4 __attribute__((vector_size(16)));        /* one 2x2 quad */
 
 /* Each instruction set's header defines vm and these:
  *
@@ -185,18 +185,23 @@ INLINE void transpose_quads(vi rows[4])
     rows[3] = zip_high64(b, d);
 }
 
-/* Reads four consecutive words per lane: out[k][lane] = words[index[lane] + k]. */
-INLINE void gather_four(vi out[4], const void *words, const int32_t index[LANES])
+/* Reads four consecutive words per lane: out[k][lane] = words[index[lane * step] + k]. */
+INLINE void gather_four_strided(vi out[4], const void *words, const int32_t *index, int step)
 {
     UNROLL
     for (int row = 0; row < 4; row++) {
         vi4 quads[QUADS];
         UNROLL
         for (int q = 0; q < QUADS; q++)
-            memcpy(&quads[q], (const int32_t *)words + index[4 * q + row], sizeof(vi4));
+            memcpy(&quads[q], (const int32_t *)words + index[(4 * q + row) * step], sizeof(vi4));
         out[row] = join_quads(quads);
     }
     transpose_quads(out);
+}
+
+INLINE void gather_four(vi out[4], const void *words, const int32_t index[LANES])
+{
+    gather_four_strided(out, words, index, 1);
 }
 
 #endif

@@ -1,7 +1,8 @@
 # How code over lanes is compiled: once per variant (rasterizer/lanes/isa.h).
 
 # Results are the same bits everywhere only without contraction or fast math, so these come last.
-GR_FLOAT_FLAGS = -ffp-contract=off -fno-fast-math -fno-math-errno
+# Rows of lanes hold floats and integers alike, which strict aliasing would forbid.
+GR_FLOAT_FLAGS = -ffp-contract=off -fno-fast-math -fno-math-errno -fno-strict-aliasing
 
 ifdef ONLY_ISA
 GR_VARIANTS = $(ONLY_ISA) trace

@@ -1,0 +1,149 @@
+/* Culling, and sorting a chunk's primitives into the tiles that they may touch. */
+#include "rasterizer/pipeline/extent.h"
+#include "rasterizer/pipeline/geometry.h"
+#include <math.h>
+
+typedef struct placement {
+    int32_t tile, position;
+} placement;
+
+/* An edge function, raised so that it is negative at a tile's corner only if the tile is outside. */
+typedef struct tile_edge {
+    double per_x, per_y, at_origin;
+} tile_edge;
+
+static tile_edge make_tile_edge(const float *from, const float *to, double sign)
+{
+    double x = (double)from[VERTEX_X], y = (double)from[VERTEX_Y], side = TILE_SIZE * SUBPIXELS;
+    double per_x = sign * (y - (double)to[VERTEX_Y]), per_y = sign * ((double)to[VERTEX_X] - x);
+    double rounding = (fabs(per_x * x) + fabs(per_y * y)) * 0x1p-48;
+    double best_corner = (per_x > 0 ? per_x * side : 0) + (per_y > 0 ? per_y * side : 0);
+    return (tile_edge){per_x * side, per_y * side, best_corner + rounding - per_x * x - per_y * y};
+}
+
+static bool touches(const tile_edge edges[3], int tile_x, int tile_y)
+{
+    bool inside = true;
+    for (int i = 0; i < 3; i++)
+        inside &= edges[i].at_origin + edges[i].per_x * tile_x + edges[i].per_y * tile_y >= 0;
+    return inside;
+}
+
+/* Places a primitive whose bounds span several tiles. */
+static bool place_wide(const gr_geometry *g, gr_box tiles, int position, bool clockwise)
+{
+    gr_list *list = &g->worker->placements;
+    int width = tiles.x1 - tiles.x0, height = tiles.y1 - tiles.y0;
+    placement *next = gr_list_reserve(list, (size_t)(width * height + g->count), sizeof *next);
+    if (!next)
+        return false;
+    tile_edge edges[3];
+    bool tested = g->draw->corners == 3 && width > 1 && height > 1;
+    const float *records = (const float *)g->worker->vertices.items + g->vertices;
+    const int32_t *corner = g->corners + 3 * position;
+    for (int i = 0; i < 3 && tested; i++)
+        edges[i] = make_tile_edge(records + corner[i], records + corner[(i + 1) % 3], clockwise ? 1 : -1);
+    for (int y = tiles.y0; y < tiles.y1; y++)
+        for (int x = tiles.x0; x < tiles.x1; x++) {
+            *next = (placement){y * g->pass->tiles_x + x, position};
+            next += !tested || touches(edges, x, y);
+        }
+    list->count = (size_t)(next - (placement *)list->items);
+    return true;
+}
+
+/* Culls the primitives from `first`, one per lane, and places those that remain. */
+INLINE bool place_vector(const gr_geometry *g, int first)
+{
+    const gr_draw_plan *draw = g->draw;
+    vf at[4][3];
+    gather_corners(at, (const float *)g->worker->vertices.items + g->vertices, g->corners + 3 * first, 3);
+    vi x0, x1, y0, y1, position = lane_index() + first;
+    bool only_centres = draw->corners == 3 && g->pass->samples == 1;
+    pixel_range(&x0, &x1, at[VERTEX_X], draw->box.x0, draw->box.x1, only_centres);
+    pixel_range(&y0, &y1, at[VERTEX_Y], draw->box.y0, draw->box.y1, only_centres);
+    vm keep = lt_i(position, splat_i(g->count)) & mask_not(lt_i(x1, x0) | lt_i(y1, y0));
+    vm clockwise = mask_none();
+    if (draw->corners == 3) {
+        vf area = signed_area(at[VERTEX_X], at[VERTEX_Y]);
+        clockwise = lt_f(splat_f(0), area);
+        vm front = draw->state->front_clockwise ? clockwise : mask_not(clockwise);
+        keep &= mask_not(eq_f(area, splat_f(0)));
+        if (draw->state->cull != GR_CULL_NONE)
+            keep &= draw->state->cull == GR_CULL_BACK ? front : mask_not(front);
+    }
+    x0 >>= TILE_SHIFT, x1 >>= TILE_SHIFT, y0 >>= TILE_SHIFT, y1 >>= TILE_SHIFT;
+    vi tile = y0 * g->pass->tiles_x + x0;
+    unsigned single = mask_bits(eq_i(x0, x1) & eq_i(y0, y1)), clockwise_bits = mask_bits(clockwise);
+    gr_list *list = &g->worker->placements;
+    for (unsigned lanes = mask_bits(keep); lanes; lanes &= lanes - 1) {
+        int i = __builtin_ctz(lanes);
+        if (single >> i & 1)
+            ((placement *)list->items)[list->count++] = (placement){tile[i], first + i};
+        else if (!place_wide(g, (gr_box){x0[i], y0[i], x1[i] + 1, y1[i] + 1}, first + i,
+                             clockwise_bits >> i & 1))
+            return false;
+    }
+    return true;
+}
+
+/* A counting sort, which keeps the order within each tile. */
+static bool sort_into_bins(const gr_geometry *g)
+{
+    gr_worker *worker = g->worker;
+    const placement *placements = worker->placements.items;
+    size_t count = worker->placements.count, tiles = (size_t)g->pass->tiles_x * (size_t)g->pass->tiles_y;
+    gr_primitive_ref *sorted = gr_list_reserve(&worker->primitives, count, sizeof *sorted);
+    gr_bin *bins = gr_list_reserve(&worker->bins, count < tiles ? count : tiles, sizeof *bins);
+    if (!sorted || !bins)
+        return false;
+    int32_t *in_tile = worker->tile_counts, start = 0;
+    size_t bin_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (in_tile[placements[i].tile]++ == 0)
+            bins[bin_count++].tile = placements[i].tile;
+    for (size_t i = 0; i < bin_count; i++) {
+        int tile = bins[i].tile;
+        bins[i] = (gr_bin){g->chunk,      worker, g->vertices, worker->primitives.count + (size_t)start,
+                           in_tile[tile], tile};
+        in_tile[tile] = start;
+        start += bins[i].count;
+    }
+    const int32_t *corners = g->corners, *ids = g->ids;
+    for (size_t i = 0; i < count; i++) {
+        int32_t position = placements[i].position;
+        gr_primitive_ref *ref = &sorted[in_tile[placements[i].tile]++];
+        memcpy(ref->corner, corners + 3 * position, sizeof ref->corner);
+        ref->id = ids ? ids[position] : position;
+    }
+    for (size_t i = 0; i < bin_count; i++)
+        in_tile[bins[i].tile] = 0;
+    worker->primitives.count += count;
+    worker->bins.count += bin_count;
+    return true;
+}
+
+static bool place_all(gr_geometry *g)
+{
+    if (!gr_list_reserve(&g->worker->placements, (size_t)g->count, sizeof(placement)))
+        return false;
+    for (int i = 3 * g->count; i < 3 * (g->count + LANES); i++)
+        g->corners[i] = g->corners[0]; /* spare lanes read a vertex that is known to be projected */
+    for (int first = 0; first < g->count; first += LANES)
+        if (!place_vector(g, first))
+            return false;
+    return true;
+}
+
+bool gr_bin_chunk(const gr_pass_plan *pass, const gr_chunk *chunk, gr_worker *worker, int variant)
+{
+    gr_geometry g = {.pass = pass, .chunk = chunk, .draw = chunk->draw, .worker = worker, .variant = variant};
+    worker->placements.count = 0;
+    if (!gr_assemble(&g) || !gr_shade_vertices(&g) || (g.needs_clipping && !gr_clip(&g)) ||
+        (g.count > 0 && !place_all(&g)))
+        return false;
+    if (worker->placements.count > 0)
+        return sort_into_bins(&g);
+    worker->vertices.count = g.vertices;
+    return true;
+}

@@ -1,0 +1,189 @@
+/* Coverage of any primitive, as one span of pixels per row of the tile and sample. */
+#include "rasterizer/pipeline/extent.h"
+#include "rasterizer/pipeline/tile.h"
+#include <stdlib.h>
+
+/* In subpixels from the tile's corner. */
+typedef struct point {
+    int64_t x, y;
+} point;
+
+/* Pixels from left up to right. An empty row runs from TILE_SIZE to 0. */
+typedef struct spans {
+    int32_t left[TILE_SIZE + LANES], right[TILE_SIZE + LANES];
+} spans;
+
+static int clamp_wide(int64_t n, int low, int high)
+{
+    return n < low ? low : n > high ? high : (int)n;
+}
+
+/* The first pixel of row r whose sample is not left of an edge is floor(at_zero + r * per_row). */
+typedef struct crossing {
+    double at_zero, per_row;
+} crossing;
+
+/* That pixel is ceil(n / d) for integers n and d, and so floor((n + d - 1/2) / d), whose distance from
+ * an integer dwarfs the rounding of doubles. Both triangles at an edge compute the same bits, and the
+ * one on its right gets the samples on it, which is the top-left rule. */
+static crossing cross_rows(point upper, point lower, point sample)
+{
+    int64_t dx = lower.x - upper.x, dy = lower.y - upper.y;
+    __int128 n = (__int128)(upper.x - sample.x + SUBPIXELS) * dy + (__int128)dx * (sample.y - upper.y);
+    double inverse = 1 / (double)dy;
+    return (crossing){(wide_to_double(n) - 0.5) * inverse * (1.0 / SUBPIXELS), (double)dx * inverse};
+}
+
+static void triangle_spans(spans *s, const point p[3], bool clockwise, point sample, gr_box box, gr_box rows)
+{
+    crossing edges[3];
+    bool is_left[3];
+    int count = 0;
+    int64_t top = p[0].y, bottom = top;
+    for (int i = 0; i < 3; i++) {
+        point a = p[i], b = p[(i + 1) % 3];
+        top = a.y < top ? a.y : top;
+        bottom = a.y > bottom ? a.y : bottom;
+        if (a.y == b.y)
+            continue; /* the range of rows takes care of level edges */
+        is_left[count] = (b.y < a.y) == clockwise;
+        edges[count++] = a.y < b.y ? cross_rows(a, b, sample) : cross_rows(b, a, sample);
+    }
+    vi first = splat_i(clamp_wide((top - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
+    vi end = splat_i(clamp_wide((bottom - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
+    for (int y = rows.y0; y < rows.y1; y += LANES) {
+        vi row = lane_index() + y;
+        vd low = low_d(to_float(row)), high = high_d(to_float(row));
+        vf left = splat_f((float)box.x0), right = splat_f((float)box.x1);
+        for (int i = 0; i < count; i++) {
+            vf x = narrow_d(low * edges[i].per_row + edges[i].at_zero,
+                            high * edges[i].per_row + edges[i].at_zero);
+            left = is_left[i] ? max_f(left, x) : left;
+            right = is_left[i] ? right : min_f(right, x);
+        }
+        vi from = to_int(min_f(left, splat_f(TILE_SIZE))), to = to_int(max_f(right, splat_f(0)));
+        vm filled = lt_i(from, to) & lt_i(row, end) & mask_not(lt_i(row, first));
+        store_i(s->left + y, select_i(filled, from, splat_i(TILE_SIZE)));
+        store_i(s->right + y, select_i(filled, to, splat_i(0)));
+    }
+}
+
+static void add_pixel(spans *s, gr_box box, int64_t x, int64_t y)
+{
+    if (x < box.x0 || x >= box.x1 || y < box.y0 || y >= box.y1)
+        return;
+    s->left[y] = min_int(s->left[y], (int)x);
+    s->right[y] = max_int(s->right[y], (int)x + 1);
+}
+
+/* A pixel's diamond owns its lower edges, and for steep lines also its right corner (D3D11.3 3.4.3). */
+static bool in_diamond(point p, point centre, bool steep)
+{
+    int64_t dx = p.x - centre.x, dy = p.y - centre.y;
+    return llabs(dx) + llabs(dy) < SUBPIXELS / 2 + (dy > 0 || (steep && dx == SUBPIXELS / 2));
+}
+
+static point transposed(point p, bool steep)
+{
+    return steep ? (point){p.y, p.x} : p;
+}
+
+/* The diamond-exit rule: a pixel is drawn if the line leaves its diamond. */
+static void line_spans(spans *s, point from, point to, gr_box box)
+{
+    bool steep = llabs(to.y - from.y) > llabs(to.x - from.x);
+    point a = transposed(from, steep), b = transposed(to, steep);
+    int64_t sign = b.x > a.x ? 1 : -1, length = llabs(b.x - a.x);
+    int first = clamp_wide(((sign > 0 ? a.x : b.x) - 1) >> SUBPIXEL_BITS, 0, TILE_SIZE);
+    int last = clamp_wide((sign > 0 ? b.x : a.x) >> SUBPIXEL_BITS, -1, TILE_SIZE - 1);
+    for (int major = first; major <= last && length > 0; major++) {
+        int64_t along = major * SUBPIXELS + SUBPIXELS / 2;
+        __int128 height = (__int128)a.y * length + (__int128)(b.y - a.y) * sign * (along - a.x);
+        __int128 row_height = (__int128)SUBPIXELS * length;
+        if (height <= 0 || height > TILE_SIZE * row_height)
+            continue;
+        int64_t minor = (int64_t)((height - 1) / row_height);
+        point centre = transposed((point){along, minor * SUBPIXELS + SUBPIXELS / 2}, steep);
+        bool started = in_diamond(from, centre, steep) || sign * (along - a.x) > 0;
+        if (started && sign * (b.x - along) > 0 && !in_diamond(to, centre, steep))
+            add_pixel(s, box, centre.x >> SUBPIXEL_BITS, centre.y >> SUBPIXEL_BITS);
+    }
+}
+
+/* Lines and points are not antialiased: they cover every sample of their pixels. */
+static void thin_spans(spans *s, const point p[3], int corners, gr_box box, gr_box rows)
+{
+    for (int y = rows.y0; y < rows.y1; y += LANES) {
+        store_i(s->left + y, splat_i(TILE_SIZE));
+        store_i(s->right + y, splat_i(0));
+    }
+    if (corners == 2)
+        line_spans(s, p[0], p[1], box);
+    else
+        add_pixel(s, box, (p[0].x - 1) >> SUBPIXEL_BITS, (p[0].y - 1) >> SUBPIXEL_BITS);
+}
+
+/* Lanes are the quads of consecutive 4x4 blocks, in memory order. */
+INLINE vi cover_blocks(const spans *s, int x, int y)
+{
+    vi lane = lane_index(), column = (lane & ~3) + (lane & 1) * 2 + x, cover = {0};
+    UNROLL
+    for (int row = 0; row < 2; row++) {
+        vi left = permute_i(load_i(s->left + y), (lane & 2) + row) - 1;
+        vi right = permute_i(load_i(s->right + y), (lane & 2) + row);
+        cover |= mask_to_int(lt_i(left, column) & lt_i(column, right)) & 1 << 2 * row;
+        cover |= mask_to_int(lt_i(left, column + 1) & lt_i(column + 1, right)) & 2 << 2 * row;
+    }
+    return cover;
+}
+
+INLINE void queue_spans(gr_queue *queue, const spans *s, int samples, int lane, gr_box rows)
+{
+    int count = queue->count;
+    for (int y = rows.y0; y < rows.y1; y += 4) {
+        int left = TILE_SIZE, right = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            UNROLL
+            for (int row = y; row < y + 4; row++) {
+                left = min_int(left, s[sample].left[row]);
+                right = max_int(right, s[sample].right[row]);
+            }
+        }
+        for (int x = left & ~3; x < right; x += LANES) {
+            vi cover = {0};
+            for (int sample = 0; sample < samples; sample++)
+                cover |= (vi)((vu)cover_blocks(&s[sample], x, y) << 4 * sample);
+            vi where = lane_index() * 4 + (lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y));
+            count = append_quads(queue, count, true, where, cover);
+        }
+    }
+    queue->count = count;
+}
+
+void gr_cover_spans(gr_tile *t, int lane)
+{
+    const gr_setup *setup = &t->setup;
+    gr_box box = {t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y};
+    gr_box rows = {.y0 = TILE_SIZE};
+    point p[3];
+    for (int i = 0; i < 3; i++) {
+        p[i].x = (int64_t)setup->at[VERTEX_X][i][lane] - t->x * SUBPIXELS;
+        p[i].y = (int64_t)setup->at[VERTEX_Y][i][lane] - t->y * SUBPIXELS;
+        rows.y0 = min_int(rows.y0, clamp_wide((p[i].y - 1) >> SUBPIXEL_BITS, box.y0, box.y1) & ~3);
+        rows.y1 = max_int(rows.y1, clamp_wide((p[i].y >> SUBPIXEL_BITS) + 1, box.y0, box.y1));
+    }
+    spans s[GR_MAX_SAMPLES];
+    int samples = t->pass->samples;
+    for (int sample = 0; sample < samples; sample++) {
+        const uint8_t *position = sample_position(samples, sample);
+        point at = {position[0] * SUBPIXELS / 16, position[1] * SUBPIXELS / 16};
+        if (t->draw->corners == 3)
+            triangle_spans(&s[sample], p, setup->area[lane] > 0, at, box, rows);
+        else
+            thin_spans(&s[sample], p, t->draw->corners, box, rows);
+    }
+    if (samples == 1)
+        queue_spans(&t->queue, s, 1, lane, rows);
+    else
+        queue_spans(&t->queue, s, samples, lane, rows);
+}

@@ -1,0 +1,109 @@
+/* The GPU's interpolator. A pixel is a fixed-point sum: the plane's constant, the step to the centre
+ * of the pixel's quad, and a coarser step from there to the sample. A negative sum is negated in ones'
+ * complement, and the result truncated to a float.
+ *
+ * Lanes are quads here, so a group of LANES quads gives four vectors: one for each pixel of a quad. */
+#ifndef GR_PIPELINE_EVALUATE_H
+#define GR_PIPELINE_EVALUATE_H
+
+#include "rasterizer/pipeline/setup_math.h"
+#include "rasterizer/pipeline/tile.h"
+
+/* The sum's last place: 30 bits below the larger slope, or 42 below the constant. */
+INLINE vf interpolator_unit(vf a, vf b, vf c)
+{
+    vf largest = max_f(max_f(abs_f(a), abs_f(b)), max_f(abs_f(c) * 0x1p-12F, splat_f(0x1p-97F)));
+    return leading_bit(largest) * 0x1p-29F;
+}
+
+INLINE vf inverse_power_of_two(vf a)
+{
+    return (vf)((254 << 23) - (vi)a);
+}
+
+typedef struct gr_group {
+    vi lane; /* of each quad's primitive */
+    vi x, y; /* its top left pixel in the target */
+} gr_group;
+
+/* Orders a queue's entries so that to_pixel_order leaves the quads in the queue's order. */
+INLINE gr_group load_group(const gr_tile *t, vi where)
+{
+    vi lane = lane_index();
+    if (QUADS > 1)
+        where = permute_i(where, (lane & 3) * QUADS + (lane >> 2));
+    return (gr_group){where >> LANE_SHIFT, offset_x(where) + t->x, offset_y(where) + t->y};
+}
+
+INLINE void to_pixel_order(vf values[4])
+{
+    vi rows[4] = {(vi)values[0], (vi)values[1], (vi)values[2], (vi)values[3]};
+    transpose_quads(rows);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        values[i] = (vf)rows[i];
+}
+
+/* A float per lane, as doubles. */
+typedef struct wide {
+    vd half[2];
+} wide;
+
+INLINE wide widen(vf a)
+{
+    return (wide){{low_d(a), high_d(a)}};
+}
+
+/* The sums, in units, at a sample `position` of each pixel. x and y are the steps to the quad's centre. */
+INLINE void evaluate(vf out[4], vf a, vf b, wide c, wide x, wide y, const uint8_t position[2])
+{
+    /* While rounding toward zero, each addition to this floors its operand. */
+    const double whole = 0x1.8p52;
+    wide per_x = widen(a), per_y = widen(b);
+    wide fine_x = widen(trunc_f(a * 0.0625F)), fine_y = widen(trunc_f(b * 0.0625F));
+    vd sums[4][2];
+    UNROLL
+    for (int h = 0; h < 2; h++) {
+        vd centre =
+            exact_fma_d(per_x.half[h], x.half[h], exact_fma_d(per_y.half[h], y.half[h], c.half[h] + whole));
+        /* Truncating n + 1/2 gives n + 1 if n is negative, and otherwise n. */
+        centre = centre - whole + 0.5;
+        UNROLL
+        for (int row = 0; row < 2; row++) {
+            vd middle = exact_fma_d(fine_y.half[h], splat_d(position[1] + 16 * row - 16), centre);
+            sums[2 * row][h] = exact_fma_d(fine_x.half[h], splat_d(position[0] - 16), middle);
+            sums[2 * row + 1][h] = exact_fma_d(fine_x.half[h], splat_d(position[0]), middle);
+        }
+    }
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        out[i] = trunc_f(narrow_d(sums[i][0], sums[i][1]));
+}
+
+/* Depth restarts at the centre of each 8x8 block, from a constant of 27 bits. The result is in pixel order.
+ */
+INLINE void evaluate_depth(vf out[4], const gr_setup *setup, gr_group g, const uint8_t position[2])
+{
+    const gr_depth_plane *plane = &setup->depth;
+    vf a = permute_f(plane->a, g.lane), b = permute_f(plane->b, g.lane);
+    wide per_x = widen(a), per_y = widen(b);
+    wide c = widen(permute_f(plane->c, g.lane)), c_low = widen(permute_f(plane->c_low, g.lane));
+    wide x = widen(to_float((g.x & ~7) + 4 - permute_i(setup->basis.origin_x, g.lane)));
+    wide y = widen(to_float((g.y & ~7) + 4 - permute_i(setup->basis.origin_y, g.lane)));
+    UNROLL
+    for (int h = 0; h < 2; h++) {
+        vd along_x = exact_fma_d(per_x.half[h], x.half[h], c.half[h] + c_low.half[h]);
+        c.half[h] = chop_d(exact_fma_d(per_y.half[h], y.half[h], along_x), 27);
+    }
+    vf unit = interpolator_unit(a, b, narrow_d(c.half[0], c.half[1])), per_unit = inverse_power_of_two(unit);
+    c.half[0] *= low_d(per_unit);
+    c.half[1] *= high_d(per_unit);
+    evaluate(out, a * per_unit, b * per_unit, c, widen(to_float((g.x & 7) - 3)),
+             widen(to_float((g.y & 7) - 3)), position);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        out[i] *= unit;
+    to_pixel_order(out);
+}
+
+#endif

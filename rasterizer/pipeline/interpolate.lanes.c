@@ -1,0 +1,132 @@
+/* Filling a batch with the shader's inputs. */
+#include "rasterizer/lanes/reciprocal.h"
+#include "rasterizer/pipeline/evaluate.h"
+
+INLINE void store_group(gr_row row, int quad, const vf values[4])
+{
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        store_f((float *)row + 4 * quad + i * LANES, values[i]);
+}
+
+INLINE void store_flat(gr_row row, int quad, vf per_primitive, const vi lanes[4])
+{
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        store_f((float *)row + 4 * quad + i * LANES, permute_f(per_primitive, lanes[i]));
+}
+
+INLINE void evaluate_plane(vf out[4], const gr_plane *plane, vi lane, wide x, wide y)
+{
+    vf c = permute_f(plane->c, lane), unit = permute_f(plane->unit, lane);
+    if (plane->level)
+        out[0] = out[1] = out[2] = out[3] = trunc_f(c);
+    else
+        evaluate(out, permute_f(plane->a, lane), permute_f(plane->b, lane), widen(c), x, y,
+                 sample_position(1, 0));
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        out[i] *= unit;
+}
+
+static void interpolate_planes(gr_tile *t, vi where, int quad)
+{
+    const gr_setup *setup = &t->setup;
+    const gr_shader *shader = t->draw->shader;
+    int smooth = shader->varying_counts[GR_SMOOTH],
+        planes = smooth + shader->varying_counts[GR_NOPERSPECTIVE];
+    gr_group g = load_group(t, where);
+    wide x = widen(to_float(g.x + 1 - permute_i(setup->basis.origin_x, g.lane)));
+    wide y = widen(to_float(g.y + 1 - permute_i(setup->basis.origin_y, g.lane)));
+    vf values[4], w[4];
+    evaluate_plane(values, &setup->inverse_w, g.lane, x, y);
+    if (setup->inverse_w.level) {
+        w[0] = w[1] = w[2] = w[3] = permute_f(setup->level_w, g.lane);
+    } else {
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            w[i] = rcp(values[i]);
+    }
+    if (shader->reads_w) {
+        to_pixel_order(values);
+        store_group(t->fragments.coord[3], quad, values);
+    }
+    for (int k = 0; k < planes; k++) {
+        if (k == smooth)
+            w[0] = w[1] = w[2] = w[3] = splat_f(1);
+        evaluate_plane(values, &setup->varyings[k], g.lane, x, y);
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            values[i] *= w[i];
+        to_pixel_order(values);
+        store_group(t->fragments.varyings[k], quad, values);
+    }
+}
+
+static void interpolate_depth(gr_tile *t, vi where, gr_row row, int quad, const uint8_t position[2])
+{
+    vf depth[4];
+    evaluate_depth(depth, &t->setup, load_group(t, where), position);
+    store_group(row, quad, depth);
+}
+
+INLINE void store_position(gr_tile *t, vi where, int quad)
+{
+    vf x = to_float(offset_x(where) + t->x), y = to_float(offset_y(where) + t->y);
+    vf right = to_float(lane_index() & 1) + 0.5F, down = to_float(lane_index() >> 1 & 1) + 0.5F;
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        store_f((float *)t->fragments.coord[0] + 4 * quad + i * LANES, (vf)per_pixel((vi)x, i) + right);
+        store_f((float *)t->fragments.coord[1] + 4 * quad + i * LANES, (vf)per_pixel((vi)y, i) + down);
+    }
+}
+
+/* Appends `count` quads of the queue to the batch. */
+INLINE void append_group(gr_tile *t, int first, int count)
+{
+    const gr_draw_plan *draw = t->draw;
+    const gr_shader *shader = draw->shader;
+    gr_fragments *batch = &t->fragments;
+    int quad = batch->quads, planes = draw->varyings - shader->varying_counts[GR_FLAT];
+    vi where = load_i(t->queue.where + first);
+    store_i(batch->places.quad + quad, where & (TILE_PIXELS - 1));
+    store_i(batch->cover + quad, load_i(t->queue.cover + first));
+    memset(batch->places.whole + quad / QUADS, t->queue.whole, 5);
+    batch->quads += count;
+
+    if (shader->reads_xy)
+        store_position(t, where, quad);
+    if (shader->reads_z)
+        interpolate_depth(t, where, batch->coord[2], quad, sample_position(1, 0));
+    for (int s = 0; draw->tests_late && !shader->writes_depth && s < t->pass->samples; s++)
+        interpolate_depth(t, where, batch->depth[s], quad, sample_position(t->pass->samples, s));
+    if (planes > 0 || shader->reads_w)
+        interpolate_planes(t, where, quad);
+    bool needs_facing = shader->reads_facing || draw->tests_late;
+    if (planes == draw->varyings && !needs_facing)
+        return;
+    vi lane = where >> LANE_SHIFT,
+       lanes[4] = {per_pixel(lane, 0), per_pixel(lane, 1), per_pixel(lane, 2), per_pixel(lane, 3)};
+    if (needs_facing)
+        store_flat(batch->front, quad, (vf)t->setup.front, lanes);
+    for (int k = planes; k < draw->varyings; k++)
+        store_flat(batch->varyings[k], quad, t->setup.varyings[k].c, lanes);
+}
+
+void gr_interpolate_queue(gr_tile *t)
+{
+    const gr_shader *shader = t->draw->shader;
+    if (!t->setup.has_varyings)
+        gr_set_up_varyings(t);
+    if (!t->setup.has_depth && (shader->reads_z || (t->draw->tests_late && !shader->writes_depth)))
+        gr_set_up_depth(t);
+    pad_queue(&t->queue);
+    if (t->queue.whole)
+        pad_batch(&t->fragments);
+    for (int first = 0, total = t->queue.count; first < total; first += LANES) {
+        int count = min_int(total - first, LANES);
+        if (t->fragments.quads + count > BATCH_PIXELS / 4)
+            gr_shade_fragments(t);
+        append_group(t, first, count);
+    }
+}

@@ -1,0 +1,92 @@
+/* A validated pass, resolved into what the stages need: memory, bound textures and derived state. */
+#ifndef GR_PIPELINE_PLAN_H
+#define GR_PIPELINE_PLAN_H
+
+#include "rasterizer/core/surface.h"
+#include "rasterizer/sampler/bind.h"
+
+enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS };
+
+/* Pixels from (x0, y0) up to but not including (x1, y1). */
+typedef struct gr_box {
+    int x0, y0, x1, y1;
+} gr_box;
+
+/* A comparison as a range of `incoming - stored`, which makes all eight one addition and one test:
+ * it passes if the wrapping sum difference + bias is below limit. */
+typedef struct gr_range_test {
+    int32_t bias, limit;
+} gr_range_test;
+
+typedef struct gr_attribute_source {
+    const float *first; /* the attribute within element 0 */
+    size_t stride_words;
+    int given, wanted; /* components */
+    int words_before;  /* of the element */
+    bool per_instance;
+} gr_attribute_source;
+
+typedef struct gr_draw_plan {
+    const gr_draw *draw;
+    const gr_shader *shader;
+    const gr_state *state;
+    int index; /* in the pass */
+    gr_attribute_source *attributes;
+    gr_bound_texture **textures;
+
+    int corners;
+    uint32_t primitives; /* per instance */
+    int varyings;        /* components */
+    int vertex_words;    /* a vertex's record: x, y, depth and 1/w, then the varyings, padded to four */
+
+    float scale[2], centre[2]; /* the viewport, in pixels */
+    float depth_min, depth_max;
+    gr_box box; /* what the target, viewport and scissor share */
+
+    gr_range_test depth_test, stencil_test[2]; /* front, back */
+    bool tests_depth, tests_stencil, biased;
+    bool tests_late;        /* the shader decides the depth, or whether depth or stencil is written */
+    unsigned color_targets; /* a bit for each that is written */
+} gr_draw_plan;
+
+/* One image of a surface; surface is NULL where nothing is attached. */
+typedef struct gr_attachment {
+    const gr_surface *surface;
+    gr_format format;
+    int layer;
+} gr_attachment;
+
+typedef struct gr_pass_plan {
+    const gr_pass_desc *desc;
+    gr_attachment color[GR_MAX_COLOR_TARGETS], resolve[GR_MAX_COLOR_TARGETS], depth;
+    int width, height, tiles_x, tiles_y, samples;
+    gr_draw_plan *draws; /* those that can have an effect */
+    int draw_count;
+} gr_pass_plan;
+
+/* storage is indexed by gr_texture.index. Returns false if memory ran out; the plan, which must
+ * start zeroed, is to be released either way. */
+bool gr_plan_pass(gr_pass_plan *plan, const gr_pass *pass, const gr_storage *storage);
+void gr_plan_release(gr_pass_plan *plan);
+
+static inline uint32_t *attachment_tile(const gr_attachment *attachment, int sample, int tile_x, int tile_y)
+{
+    return surface_tile(attachment->surface, attachment->layer, sample, tile_x, tile_y);
+}
+
+static inline int min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline gr_box box_intersect(gr_box a, gr_box b)
+{
+    return (gr_box){max_int(a.x0, b.x0), max_int(a.y0, b.y0), min_int(a.x1, b.x1), min_int(a.y1, b.y1)};
+}
+
+#endif

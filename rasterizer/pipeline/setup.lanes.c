@@ -1,0 +1,280 @@
+/* Plane equations, one primitive per lane. Three corners have a role, each chosen by position, so the
+ * order of the corners never changes a result (docs/hardware/raster.md). */
+#include "rasterizer/lanes/reciprocal.h"
+#include "rasterizer/pipeline/evaluate.h"
+#include "rasterizer/pipeline/extent.h"
+#include "rasterizer/pipeline/setup_math.h"
+#include "rasterizer/pipeline/tile.h"
+
+INLINE vf pick(const vm is[2], const vf v[3], int turn)
+{
+    return select_f(is[1], v[(2 + turn) % 3], select_f(is[0], v[(1 + turn) % 3], v[turn]));
+}
+
+/* The float bits of a coordinate in pixels, with the sign moved below the exponent. */
+INLINE vu anchor_key(vf subpixels)
+{
+    vu bits = (vu)(subpixels * (1.0F / SUBPIXELS));
+    return (bits & EXPONENT_BITS) << 1 | (bits >> 31) << 23 | (bits & 0x7fffff);
+}
+
+/* By the larger exponent, then by the keys' bits interleaved, y above x. */
+INLINE vm nearer_origin(vf x0, vf y0, vf x1, vf y1)
+{
+    vu ax = anchor_key(x0), ay = anchor_key(y0), bx = anchor_key(x1), by = anchor_key(y1);
+    vi a = (vi)(max_u(ax, ay) >> 24), b = (vi)(max_u(bx, by) >> 24);
+    vm x_decides = lt_u(ay ^ by, (ax ^ bx) & ~(ay ^ by));
+    vm less = (x_decides & lt_u(ax, bx)) | (mask_not(x_decides) & lt_u(ay, by));
+    return lt_i(a, b) | (eq_i(a, b) & less);
+}
+
+INLINE vm pair_less(vf a0, vf a1, vf b0, vf b1)
+{
+    return lt_f(a0, b0) | (eq_f(a0, b0) & lt_f(a1, b1));
+}
+
+/* The anchor supplies the value that a plane is pinned to. */
+INLINE void choose_anchor(vm is[2], const vf x[3], const vf y[3])
+{
+    is[0] = nearer_origin(x[1], y[1], x[0], y[0]);
+    is[1] = nearer_origin(x[2], y[2], select_f(is[0], x[1], x[0]), select_f(is[0], y[1], y[0]));
+}
+
+/* Differences are taken from the base: opposite the longest edge; of two, the least (x, y); of three, the
+ * anchor. */
+INLINE void choose_base(vm is[2], const vm anchor_is[2], const vf x[3], const vf y[3])
+{
+    vf edge[3];
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        edge[i] = max_f(abs_f(x[(i + 1) % 3] - x[(i + 2) % 3]), abs_f(y[(i + 1) % 3] - y[(i + 2) % 3]));
+    vm all_equal = eq_f(edge[0], edge[1]) & eq_f(edge[1], edge[2]);
+    vf longest = edge[0], best_x = x[0], best_y = y[0];
+    UNROLL
+    for (int i = 1; i < 3; i++) {
+        vm better = lt_f(longest, edge[i]) | (eq_f(longest, edge[i]) & pair_less(x[i], y[i], best_x, best_y));
+        longest = max_f(longest, edge[i]);
+        best_x = select_f(better, x[i], best_x);
+        best_y = select_f(better, y[i], best_y);
+        is[i - 1] = (all_equal & anchor_is[i - 1]) | (mask_not(all_equal) & better);
+    }
+}
+
+INLINE vi origin_along(vf subpixels, int size)
+{
+    return to_int(min_f(max_f(subpixels * (1.0F / SUBPIXELS), splat_f(0)), splat_f((float)(size - 1)))) & ~3;
+}
+
+INLINE void triangle_slopes(gr_basis *basis, const vf x[3], const vf y[3], vf area)
+{
+    choose_base(basis->base_is, basis->anchor_is, x, y);
+    const vm *is = basis->base_is;
+    vf per_area = setup_rcp(area) * (float)SUBPIXELS, base_x = pick(is, x, 0), base_y = pick(is, y, 0);
+    basis->per_x[0] = (pick(is, y, 2) - base_y) * per_area;
+    basis->per_x[1] = (base_y - pick(is, y, 1)) * per_area;
+    basis->per_y[0] = (base_x - pick(is, x, 2)) * per_area;
+    basis->per_y[1] = (pick(is, x, 1) - base_x) * per_area;
+}
+
+/* Values change only along a line's major axis. A point has no difference to multiply. */
+static void line_slopes(gr_basis *basis, const vf x[3], const vf y[3])
+{
+    vf dx = x[1] - x[0], dy = y[1] - y[0], zero = splat_f(0);
+    vm steep = lt_f(abs_f(dx), abs_f(dy));
+    vf per_pixel_along = setup_rcp(select_f(steep, dy, dx) * (1.0F / SUBPIXELS));
+    basis->base_is[0] = basis->base_is[1] = mask_none();
+    basis->per_x[0] = select_f(steep, zero, per_pixel_along);
+    basis->per_y[0] = select_f(steep, per_pixel_along, zero);
+    basis->per_x[1] = basis->per_y[1] = zero;
+}
+
+static void set_up_basis(gr_tile *t)
+{
+    gr_basis *basis = &t->setup.basis;
+    const vf *x = t->setup.at[VERTEX_X], *y = t->setup.at[VERTEX_Y];
+    choose_anchor(basis->anchor_is, x, y);
+    if (t->draw->corners == 3)
+        triangle_slopes(basis, x, y, t->setup.area);
+    else
+        line_slopes(basis, x, y);
+
+    /* The top corner, least (y, x), places the origin. */
+    vf top_x = x[0], top_y = y[0];
+    UNROLL
+    for (int i = 1; i < 3; i++) {
+        top_x = select_f(pair_less(y[i], x[i], top_y, top_x), x[i], top_x);
+        top_y = min_f(top_y, y[i]);
+    }
+    basis->origin_x = origin_along(top_x, t->pass->width);
+    basis->origin_y = origin_along(top_y, t->pass->height);
+    basis->from_anchor[0] = to_float(basis->origin_x) - pick(basis->anchor_is, x, 0) * (1.0F / SUBPIXELS);
+    basis->from_anchor[1] = to_float(basis->origin_y) - pick(basis->anchor_is, y, 0) * (1.0F / SUBPIXELS);
+    t->setup.has_basis = true;
+}
+
+/* The basis as the multipliers take it. */
+typedef struct factors {
+    const gr_basis *basis;
+    parts per_x[2], per_y[2], from_anchor[2];
+    unsigned anchor_bits;
+} factors;
+
+static void load_factors(factors *f, gr_tile *t)
+{
+    if (!t->setup.has_basis)
+        set_up_basis(t);
+    const gr_basis *basis = f->basis = &t->setup.basis;
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        f->per_x[i] = split(basis->per_x[i]);
+        f->per_y[i] = split(basis->per_y[i]);
+        f->from_anchor[i] = split(basis->from_anchor[i]);
+    }
+    vi bits = f->from_anchor[0].mantissa | f->from_anchor[1].mantissa;
+    UNROLL
+    for (int step = LANES / 2; step > 0; step /= 2)
+        bits |= permute_i(bits, lane_index() + step);
+    f->anchor_bits = (unsigned)bits[0];
+}
+
+/* The value at the origin: the anchor's, plus two short products, aligned to 30 bits of the largest. */
+INLINE void pin_plane(gr_depth_plane *plane, const factors *f, vf anchor_value)
+{
+    parts a = split(plane->a), b = split(plane->b), value = split(anchor_value);
+    parts dx = f->from_anchor[0], dy = f->from_anchor[1];
+    vi along_x = a.exponent + dx.exponent, along_y = b.exponent + dy.exponent;
+    vi largest = max_i(max_i(along_x, along_y), value.exponent + 1);
+    vi steps = aligned(short_product(a.mantissa, dx.mantissa, f->anchor_bits) << 1, largest - along_x,
+                       a.sign ^ dx.sign) +
+               aligned(short_product(b.mantissa, dy.mantissa, f->anchor_bits) << 1, largest - along_y,
+                       b.sign ^ dy.sign);
+    vi start = aligned((vu)value.mantissa << 6, largest - value.exponent, value.sign);
+    /* The sum can need 33 bits, so it is formed in two floats. */
+    vf high = to_float((steps >> 8) + (start >> 8)) * 256, low = to_float((steps & 255) + (start & 255));
+    vf sum = high + low;
+    plane->c = scaled(sum, largest - 30);
+    plane->c_low = scaled(high - sum + low, largest - 30);
+}
+
+/* c is the constant's first 24 bits, and c_low all the rest of the adder's sum. */
+static void solve_plane(gr_depth_plane *plane, const factors *f, const vf v[3])
+{
+    if (all(eq_f(v[0], v[1]) & eq_f(v[0], v[2]))) {
+        *plane = (gr_depth_plane){.c = v[0]};
+        return;
+    }
+    const vm *is = f->basis->base_is;
+    vf base = pick(is, v, 0);
+    parts d1 = split(difference(pick(is, v, 1), base)), d2 = split(difference(pick(is, v, 2), base));
+    vu first[2], second[2];
+    booth_products(first, d1.mantissa, f->per_x[0].mantissa, f->per_y[0].mantissa);
+    booth_products(second, d2.mantissa, f->per_x[1].mantissa, f->per_y[1].mantissa);
+    fixed_sum a = add_products(first[0], d1, f->per_x[0], second[0], d2, f->per_x[1], 27);
+    fixed_sum b = add_products(first[1], d1, f->per_y[0], second[1], d2, f->per_y[1], 27);
+    plane->a = scaled(to_float(a.value), a.exponent);
+    plane->b = scaled(to_float(b.value), b.exponent);
+    pin_plane(plane, f, pick(f->basis->anchor_is, v, 0));
+}
+
+/* Cuts a constant held as two floats to the 29 bits that the GPU keeps. */
+INLINE void keep_constant(gr_depth_plane *plane, vd low, vd high)
+{
+    low = chop_d(low, 29);
+    high = chop_d(high, 29);
+    plane->c = narrow_d(low, high);
+    plane->c_low = narrow_d(low - low_d(plane->c), high - high_d(plane->c));
+}
+
+/* One step of constant bias: twice the least that the APIs allow, as the measured driver has it. */
+INLINE vf bias_unit(gr_format format, const vf z[3])
+{
+    if (format == GR_FORMAT_D32F || format == GR_FORMAT_D32F_S8)
+        return leading_bit(max_f(max_f(abs_f(z[0]), abs_f(z[1])), abs_f(z[2]))) * 0x1p-22F;
+    return splat_f(format == GR_FORMAT_D16 ? 0x1.000002p-15F : 0x1.000002p-23F);
+}
+
+static void add_bias(gr_depth_plane *plane, const gr_depth_bias *state, vf unit)
+{
+    parts steepest = split(max_f(abs_f(plane->a), abs_f(plane->b))), slope = split(splat_f(state->slope));
+    parts step = split(unit), steps = split(splat_f(state->constant));
+    vu sloped[2], constant[2];
+    booth_products(sloped, steepest.mantissa, slope.mantissa, slope.mantissa);
+    booth_products(constant, step.mantissa, steps.mantissa, steps.mantissa);
+    fixed_sum sum = add_products(sloped[0], steepest, slope, constant[0], step, steps, 30);
+    vf leading = to_float(sum.value);
+    vf bias = scaled(leading, sum.exponent),
+       bias_low = scaled(to_float(sum.value - to_int(leading)), sum.exponent);
+    if (state->clamp != 0) {
+        vf limit = splat_f(state->clamp);
+        vm beyond = state->clamp > 0 ? le_f(limit, bias) : le_f(bias, limit);
+        bias = select_f(beyond, limit, bias);
+        bias_low = select_f(beyond, splat_f(0), bias_low);
+    }
+    /* The adder has 29 bits and a guard bit. */
+    vf like = leading_bit(max_f(abs_f(plane->c), abs_f(bias)));
+    vd low = low_d(like) * 0x1p23, high = high_d(like) * 0x1p23;
+    keep_constant(plane,
+                  cut_d(low_d(plane->c) + low_d(plane->c_low), low) +
+                      cut_d(chop_d(low_d(bias) + low_d(bias_low), 29), low),
+                  cut_d(high_d(plane->c) + high_d(plane->c_low), high) +
+                      cut_d(chop_d(high_d(bias) + high_d(bias_low), 29), high));
+}
+
+void gr_set_up_depth(gr_tile *t)
+{
+    gr_depth_plane *plane = &t->setup.depth;
+    factors f;
+    load_factors(&f, t);
+    solve_plane(plane, &f, t->setup.at[VERTEX_Z]);
+    keep_constant(plane, low_d(plane->c) + low_d(plane->c_low), high_d(plane->c) + high_d(plane->c_low));
+    if (t->draw->biased)
+        add_bias(plane, &t->draw->state->bias, bias_unit(t->pass->depth.format, t->setup.at[VERTEX_Z]));
+    t->setup.has_depth = true;
+}
+
+static void set_up_plane(gr_plane *to, const factors *f, const vf v[3])
+{
+    gr_depth_plane plane;
+    solve_plane(&plane, f, v);
+    vf unit = interpolator_unit(plane.a, plane.b, plane.c);
+    /* Without slopes the result is c itself, so keep it clear of the rule for negative sums. */
+    vm level = eq_f(plane.a, splat_f(0)) & eq_f(plane.b, splat_f(0));
+    vi sign = select_i(level, (vi)plane.c & INT32_MIN, splat_i(0));
+    vf per_unit = (vf)((vi)inverse_power_of_two(unit) | sign);
+    *to = (gr_plane){plane.a * per_unit, plane.b * per_unit, plane.c * per_unit, (vf)((vi)unit | sign),
+                     all(level)};
+}
+
+/* Runs in FLOAT_NEAREST, since the GPU multiplies by 1/w at the vertices. */
+static NOINLINE void gather_varyings(vf (*values)[3], const gr_setup *setup, int count, int smooth)
+{
+    for (int k = 0; k < count; k += 4)
+        gather_corners(values + k, setup->records + VERTEX_VARYINGS + k, (const int32_t *)setup->refs, 4);
+    for (int k = 0; k < smooth; k++)
+        for (int i = 0; i < 3; i++)
+            values[k][i] *= setup->at[VERTEX_INVERSE_W][i];
+}
+
+void gr_set_up_varyings(gr_tile *t)
+{
+    gr_setup *setup = &t->setup;
+    const gr_shader *shader = t->draw->shader;
+    int smooth = shader->varying_counts[GR_SMOOTH],
+        planes = smooth + shader->varying_counts[GR_NOPERSPECTIVE];
+    vf values[GR_MAX_VARYINGS][3];
+    set_float_mode(FLOAT_NEAREST);
+    gather_varyings(values, setup, t->draw->varyings, smooth);
+    set_float_mode(FLOAT_TOWARD_ZERO);
+    for (int k = planes; k < t->draw->varyings; k++)
+        setup->varyings[k].c = values[k][0];
+    if (planes > 0 || shader->reads_w) {
+        factors f;
+        load_factors(&f, t);
+        set_up_plane(&setup->inverse_w, &f, setup->at[VERTEX_INVERSE_W]);
+        if (setup->inverse_w.level)
+            setup->level_w = rcp(setup->inverse_w.c * setup->inverse_w.unit);
+        for (int k = 0; k < planes; k++)
+            set_up_plane(&setup->varyings[k], &f, values[k]);
+    }
+    setup->has_varyings = true;
+}

@@ -1,0 +1,111 @@
+/* The arithmetic of the GPU's setup unit: adders that truncate, and multipliers that leave out their
+ * low columns. It relies on FLOAT_TOWARD_ZERO. docs/hardware/raster.md states the rules. */
+#ifndef GR_PIPELINE_SETUP_MATH_H
+#define GR_PIPELINE_SETUP_MATH_H
+
+#include "rasterizer/lanes/lanes.h"
+
+enum { EXPONENT_BITS = 0x7f800000, ZERO_EXPONENT = -300 };
+
+/* sign * mantissa * 2^(exponent - 24), with a sign of -1 or 0 for negative or not. */
+typedef struct parts {
+    vi mantissa, exponent, sign;
+} parts;
+
+INLINE parts split(vf a)
+{
+    vm zero = eq_i((vi)a & EXPONENT_BITS, splat_i(0));
+    return (parts){select_i(zero, splat_i(0), ((vi)a & 0x7fffff) | 0x800000),
+                   select_i(zero, splat_i(ZERO_EXPONENT), ((vi)a >> 23 & 255) - 126), (vi)a >> 31};
+}
+
+/* a * 2^exponent, in two steps so that only the result can leave the range of floats. */
+INLINE vf scaled(vf a, vi exponent)
+{
+    vi bounded = clamp_i(exponent, splat_i(-252), splat_i(252)), half = bounded >> 1;
+    return a * (vf)((half + 127) << 23) * (vf)((bounded - half + 127) << 23);
+}
+
+/* The largest power of two that is not above |a|. */
+INLINE vf leading_bit(vf a)
+{
+    return (vf)((vi)a & EXPONENT_BITS);
+}
+
+/* Truncates to a multiple of the last place of `like`, a power of two. */
+INLINE vf cut_f(vf a, vf like)
+{
+    vf pad = (vf)((vi)like | ((vi)a & INT32_MIN));
+    return select_f(lt_f(abs_f(a), like), (a + pad) - pad, a);
+}
+
+/* The same, where |a| is below `like`. */
+INLINE vd cut_d(vd a, vd like)
+{
+    vd pad = (vd)((vl)like | ((vl)a & INT64_MIN));
+    return (a + pad) - pad;
+}
+
+INLINE vd chop_d(vd a, int bits)
+{
+    return (vd)((vl)a & -(1LL << (53 - bits)));
+}
+
+/* a - b with one guard bit. */
+INLINE vf difference(vf a, vf b)
+{
+    vf like = leading_bit(max_f(abs_f(a), abs_f(b))) * 0.5F;
+    return cut_f(a, like) - cut_f(b, like);
+}
+
+/* A magnitude with its sign, truncated by `shift` bits. */
+INLINE vi aligned(vu magnitude, vi shift, vi sign)
+{
+    return ((vi)(magnitude >> (vu)min_i(shift, splat_i(31))) ^ sign) - sign;
+}
+
+/* x * y / 2^17 for two y, by the radix-4 digits of x, each row rounded. The rows from 2^17 up are exact. */
+INLINE void booth_products(vu products[2], vi x, vi y0, vi y1)
+{
+    vi y[2] = {y0, y1};
+    UNROLL
+    for (int k = 0; k < 2; k++)
+        products[k] = (vu)((x + 0x10000) >> 17) * (vu)y[k] + (vu)(((y[k] & -(x & 1)) + 0x10000) >> 17);
+    UNROLL
+    for (int i = 1; i < 17; i += 2) {
+        vi digit = ((vi)((vu)x << (30 - i)) >> 30) + (i == 1 ? splat_i(0) : x >> (i - 1) & 1);
+        vi rounding = (digit >> 31) + (1 << (16 - i));
+        UNROLL
+        for (int k = 0; k < 2; k++)
+            products[k] += (vu)((digit * y[k] + rounding) >> (17 - i));
+    }
+}
+
+/* An integer times 2^exponent. */
+typedef struct fixed_sum {
+    vi value, exponent;
+} fixed_sum;
+
+/* a * b + c * d from their Booth products, each rounded to `bits` and aligned to the larger. */
+INLINE fixed_sum add_products(vu ab, parts a, parts b, vu cd, parts c, parts d, int bits)
+{
+    vi first = a.exponent + b.exponent, second = c.exponent + d.exponent, larger = max_i(first, second);
+    uint32_t half = 1U << (30 - bits);
+    vi sum = aligned((ab + half) >> (31 - bits), larger - first, a.sign ^ b.sign);
+    return (fixed_sum){
+        (vi)((vu)sum + (vu)aligned((cd + half) >> (31 - bits), larger - second, c.sign ^ d.sign)),
+        larger - bits};
+}
+
+/* x * y / 2^19, with one row per bit of y, each truncated. No lane of y has a bit outside y_bits. */
+INLINE vu short_product(vi x, vi y, unsigned y_bits)
+{
+    vi sum = (y >> 19) * x;
+    for (unsigned bits = y_bits & 0x7ffff; bits; bits &= bits - 1) {
+        int i = __builtin_ctz(bits);
+        sum += x >> (19 - i) & (vi)((vu)y << (31 - i)) >> 31;
+    }
+    return (vu)sum;
+}
+
+#endif

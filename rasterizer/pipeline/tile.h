@@ -1,0 +1,169 @@
+/* The stages that draw one tile.
+ *
+ * Primitives are set up one per lane. Coverage turns them into a queue of 2x2 quads, the depth and
+ * stencil tests thin that out, and interpolation moves what is left into a batch for the shader.
+ * The GPU's setup and interpolators truncate, so all of this runs in FLOAT_TOWARD_ZERO. */
+#ifndef GR_PIPELINE_TILE_H
+#define GR_PIPELINE_TILE_H
+
+#include "rasterizer/lanes/batch.h"
+#include "rasterizer/pipeline/bins.h"
+
+/* What all the planes of a primitive share. */
+typedef struct gr_basis {
+    vm base_is[2], anchor_is[2]; /* corner 1; corner 2 */
+    vf per_x[2], per_y[2];       /* how the two differences from the base make each slope */
+    vi origin_x, origin_y;       /* the pixel corner that a plane's constant belongs to */
+    vf from_anchor[2];           /* the origin, in pixels from the anchor */
+} gr_basis;
+
+/* c + a x + b y from the origin. The constant has 29 bits, held as the sum of two floats. */
+typedef struct gr_depth_plane {
+    vf a, b, c, c_low;
+} gr_depth_plane;
+
+/* (c + a x + b y) * unit, scaled as the fixed-point interpolator holds it. */
+typedef struct gr_plane {
+    vf a, b, c, unit;
+    bool level; /* no lane has a slope */
+} gr_plane;
+
+typedef struct gr_setup {
+    int count;
+    const float *records;
+    gr_primitive_ref refs[LANES];
+    vf at[4][3]; /* the start of each corner's record */
+    vf area;
+    vi front;
+
+    /* The rest is worked out when the first quad needs it. */
+    bool has_basis, has_depth, has_varyings;
+    gr_basis basis;
+    gr_depth_plane depth;
+    gr_plane inverse_w, varyings[GR_MAX_VARYINGS]; /* a flat varying is just c */
+    vf level_w;                                    /* w, if inverse_w is level */
+} gr_setup;
+
+enum { TILE_QUADS = TILE_PIXELS / 4, QUEUE_SIZE = 2 * TILE_QUADS + 2 * LANES, LANE_SHIFT = 16 };
+
+typedef struct gr_queue {
+    int32_t where[QUEUE_SIZE]; /* the quad's offset in a plane, and from LANE_SHIFT its primitive's lane */
+    int32_t cover[QUEUE_SIZE]; /* a bit for each of the four pixels, for each sample in turn */
+    int count;
+    bool whole; /* every QUADS entries are consecutive in memory, even if some are empty */
+} gr_queue;
+
+typedef struct gr_fragments {
+    int quads;
+    gr_places places;
+    int32_t cover[ROW_VECTORS * QUADS];
+    gr_row front, coord[4], depth[GR_MAX_SAMPLES], varyings[GR_MAX_VARYINGS];
+} gr_fragments;
+
+typedef struct gr_tile {
+    const gr_pass_plan *pass;
+    const gr_draw_plan *draw;
+    int variant;
+    int x, y;   /* in pixels */
+    gr_box box; /* what the draw may touch of this tile */
+    uint32_t *depth[GR_MAX_SAMPLES];
+    gr_setup setup;
+    gr_queue queue;
+    gr_fragments fragments;
+} gr_tile;
+
+/* The standard patterns, in sixteenths of a pixel from its corner. */
+INLINE const uint8_t *sample_position(int samples, int sample)
+{
+    static const uint8_t positions[15][2] = {{8, 8},  {12, 12}, {4, 4}, {6, 2},   {14, 6},
+                                             {2, 10}, {10, 14}, {9, 5}, {7, 11},  {13, 9},
+                                             {5, 3},  {3, 13},  {1, 7}, {11, 15}, {15, 1}};
+    return positions[samples - 1 + sample];
+}
+
+/* The pixel of the tile at an offset in a plane. */
+INLINE vi offset_x(vi offset)
+{
+    return (offset >> 2 & 60) | (offset >> 1 & 2) | (offset & 1);
+}
+
+INLINE vi offset_y(vi offset)
+{
+    return (offset >> 6 & 60) | (offset >> 2 & 2) | (offset >> 1 & 1);
+}
+
+/* Spreads a value per quad over the pixels of the vector-th vector of those quads. */
+INLINE vi per_pixel(vi per_quad, int vector)
+{
+    return QUADS == 1 ? splat_i(per_quad[vector]) : permute_i(per_quad, (lane_index() >> 2) + vector * QUADS);
+}
+
+INLINE vm covered_pixels(vi cover, int vector, int sample)
+{
+    vi bit = (vi)(splat_u(1) << (vu)(lane_index() & 3) << 4 * sample);
+    return eq_i(per_pixel(cover, vector) & bit, bit);
+}
+
+/* Appends the quads that cover something; in a whole queue, with the rest of their vectors. */
+INLINE int append_quads(gr_queue *queue, int count, bool whole, vi where, vi cover)
+{
+    unsigned keep = mask_bits(nonzero(cover));
+    if (whole && QUADS == 2)
+        keep = ((keep | keep >> 1) & 0x55) * 3;
+    if (whole && QUADS == 4)
+        keep = ((keep | keep >> 1 | keep >> 2 | keep >> 3) & 0x1111) * 15;
+    store_i(queue->where + count, compress_i(mask_from_bits(keep), where));
+    store_i(queue->cover + count, compress_i(mask_from_bits(keep), cover));
+    return count + __builtin_popcount(keep);
+}
+
+/* Lets the last group be read whole: spare entries repeat the first, and cover nothing. */
+INLINE void pad_queue(gr_queue *queue)
+{
+    store_i(queue->where + queue->count, splat_i(queue->where[0]));
+    store_i(queue->cover + queue->count, splat_i(0));
+}
+
+/* Completes the last vector with quads that cover nothing. */
+INLINE void pad_batch(gr_fragments *batch)
+{
+    for (; batch->quads % QUADS; batch->quads++)
+        batch->places.quad[batch->quads] = batch->cover[batch->quads] = 0;
+}
+
+#define gr_cover_small GR_IN_VARIANT(gr_cover_small)
+#define gr_cover_spans GR_IN_VARIANT(gr_cover_spans)
+#define gr_set_up_depth GR_IN_VARIANT(gr_set_up_depth)
+#define gr_set_up_varyings GR_IN_VARIANT(gr_set_up_varyings)
+#define gr_test_queue GR_IN_VARIANT(gr_test_queue)
+#define gr_test_fragments GR_IN_VARIANT(gr_test_fragments)
+#define gr_clear_depth GR_IN_VARIANT(gr_clear_depth)
+#define gr_interpolate_queue GR_IN_VARIANT(gr_interpolate_queue)
+#define gr_shade_fragments GR_IN_VARIANT(gr_shade_fragments)
+
+/* The quads of the tile that each lane's bounds touch. */
+typedef struct gr_quad_bounds {
+    vi x, y;          /* of the first, in pixels of the target */
+    vi columns, rows; /* at least 1 */
+} gr_quad_bounds;
+
+/* gr_cover_small takes single-sampled triangles up to these sizes. */
+enum { SMALL_QUADS = 64, SMALL_SUBPIXELS = 1 << 14 };
+
+/* Each appends to the queue: the lanes from first up to end, as loose quads; one lane, as whole vectors. */
+void gr_cover_small(gr_tile *t, const gr_quad_bounds *bounds, int first, int end);
+void gr_cover_spans(gr_tile *t, int lane);
+
+void gr_set_up_depth(gr_tile *t);
+void gr_set_up_varyings(gr_tile *t);
+
+/* The depth and stencil tests: before the shader, leaving in the queue what passed; or after it. */
+void gr_test_queue(gr_tile *t);
+void gr_test_fragments(gr_tile *t, vm *live, const vf *depth, int sample, int vectors);
+void gr_clear_depth(const gr_tile *t);
+
+/* Moves the queue into the batch, and shades that whenever it is full. */
+void gr_interpolate_queue(gr_tile *t);
+void gr_shade_fragments(gr_tile *t);
+
+#endif

@@ -1,0 +1,124 @@
+/* Drawing one tile: its clears, its bins in order, and its resolves. */
+#include "rasterizer/pipeline/tile.h"
+#include "rasterizer/output/output.h"
+#include "rasterizer/pipeline/extent.h"
+#include "rasterizer/pipeline/geometry.h"
+
+static void load_primitives(gr_setup *setup, const gr_bin *bin, int first)
+{
+    const gr_primitive_ref *refs =
+        (const gr_primitive_ref *)bin->worker->primitives.items + bin->first + first;
+    setup->count = min_int(bin->count - first, LANES);
+    UNROLL
+    for (int i = 0; i < LANES; i++)
+        setup->refs[i] = refs[min_int(i, setup->count - 1)];
+    setup->records = (const float *)bin->worker->vertices.items + bin->vertices;
+    gather_corners(setup->at, setup->records, (const int32_t *)setup->refs, 4);
+    setup->area = signed_area(setup->at[VERTEX_X], setup->at[VERTEX_Y]);
+    setup->has_basis = setup->has_depth = setup->has_varyings = false;
+}
+
+static void drain_queue(gr_tile *t)
+{
+    const gr_draw_plan *draw = t->draw;
+    if (t->queue.count && !draw->tests_late && (draw->tests_depth || draw->tests_stencil))
+        gr_test_queue(t);
+    if (t->queue.count && (draw->color_targets || draw->tests_late))
+        gr_interpolate_queue(t);
+    t->queue.count = 0;
+}
+
+/* Returns a bit for each lane that is small enough to test every quad of its bounds. */
+static unsigned find_small(const gr_tile *t, gr_quad_bounds *bounds)
+{
+    if (t->draw->corners != 3 || t->pass->samples != 1)
+        return 0;
+    const vf *x = t->setup.at[VERTEX_X], *y = t->setup.at[VERTEX_Y];
+    vi x0, x1, y0, y1;
+    pixel_range(&x0, &x1, x, t->box.x0, t->box.x1, true);
+    pixel_range(&y0, &y1, y, t->box.y0, t->box.y1, true);
+    *bounds = (gr_quad_bounds){x0 & ~1, y0 & ~1, (x1 >> 1) - (x0 >> 1) + 1, (y1 >> 1) - (y0 >> 1) + 1};
+    return mask_bits(lt_i(bounds->columns * bounds->rows, splat_i(SMALL_QUADS + 1)) &
+                     lt_f(longest_side(x, y), splat_f(SMALL_SUBPIXELS)));
+}
+
+static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
+{
+    gr_setup *setup = &t->setup;
+    load_primitives(setup, bin, first);
+    setup->front = t->draw->corners < 3
+                       ? splat_i(-1)
+                       : mask_to_int(lt_f(setup->area, splat_f(0))) ^ -(int)t->draw->state->front_clockwise;
+    gr_quad_bounds bounds;
+    unsigned small = find_small(t, &bounds);
+    for (int lane = 0, end; lane < setup->count; lane = end) {
+        t->queue.whole = !(small >> lane & 1);
+        unsigned other_kind = (t->queue.whole ? small : ~small) | 1U << setup->count;
+        end = lane + __builtin_ctz(other_kind >> lane);
+        if (!t->queue.whole)
+            gr_cover_small(t, &bounds, lane, end);
+        for (int i = lane; t->queue.whole && i < end; i++) {
+            if (t->queue.count >= TILE_QUADS)
+                drain_queue(t);
+            gr_cover_spans(t, i);
+        }
+        drain_queue(t);
+    }
+}
+
+static void draw_bins(gr_tile *t, const gr_bin *bin)
+{
+    t->queue.count = t->fragments.quads = 0;
+    set_float_mode(FLOAT_TOWARD_ZERO);
+    for (; bin; bin = bin->next) {
+        t->draw = bin->chunk->draw;
+        t->box = box_intersect(t->draw->box, (gr_box){t->x, t->y, t->x + TILE_SIZE, t->y + TILE_SIZE});
+        for (int first = 0; first < bin->count; first += LANES)
+            draw_primitives(t, bin, first);
+        if (t->fragments.quads && (!bin->next || bin->next->chunk->draw != t->draw))
+            gr_shade_fragments(t);
+    }
+    set_float_mode(FLOAT_NEAREST);
+}
+
+static void clear_color(const gr_attachment *target, const float color[4], int tile_x, int tile_y)
+{
+    uint32_t words[4];
+    gr_clear_words(words, target->format, color);
+    for (int sample = 0; sample < target->surface->samples; sample++)
+        for (int plane = 0; plane < target->surface->planes; plane++) {
+            vu *to = (vu *)(attachment_tile(target, sample, tile_x, tile_y) + plane * PLANE_WORDS);
+            vu word = splat_u(words[plane]);
+            for (int i = 0; i < TILE_PIXELS / LANES; i++)
+                to[i] = word;
+        }
+}
+
+static void draw_tile(const gr_pass_plan *pass, const gr_tile_job *job, int variant)
+{
+    int tile_x = job->tile % pass->tiles_x, tile_y = job->tile / pass->tiles_x;
+    gr_tile t; /* large, and filled as it is used */
+    t.pass = pass;
+    t.variant = variant;
+    t.x = tile_x * TILE_SIZE;
+    t.y = tile_y * TILE_SIZE;
+    t.fragments.places.tile_x = tile_x;
+    t.fragments.places.tile_y = tile_y;
+    for (int sample = 0; pass->depth.surface && sample < pass->samples; sample++)
+        t.depth[sample] = attachment_tile(&pass->depth, sample, tile_x, tile_y);
+
+    if (job->clear && pass->depth.surface)
+        gr_clear_depth(&t);
+    for (int i = 0; job->clear && i < GR_MAX_COLOR_TARGETS; i++)
+        if (pass->color[i].surface && pass->desc->color[i].clear)
+            clear_color(&pass->color[i], pass->desc->color[i].clear_color, tile_x, tile_y);
+    if (job->bins)
+        draw_bins(&t, job->bins);
+    for (int i = 0; job->resolve && i < GR_MAX_COLOR_TARGETS; i++)
+        if (pass->resolve[i].surface)
+            gr_resolve_tile(attachment_tile(&pass->resolve[i], 0, tile_x, tile_y),
+                            attachment_tile(&pass->color[i], 0, tile_x, tile_y),
+                            pass->color[i].surface->image_words, pass->samples, pass->color[i].format);
+}
+
+const gr_stages GR_IN_VARIANT(gr_stages) = {.bin_chunk = gr_bin_chunk, .draw_tile = draw_tile};
