@@ -1,0 +1,45 @@
+/* A scene's memory, and what its builders share. */
+#ifndef GR_SCENES_STORE_H
+#define GR_SCENES_STORE_H
+
+#include "scenes/scene.h"
+
+typedef struct gr_pattern_maps {
+    const gr_map *color, *height;
+} gr_pattern_maps;
+
+struct gr_scene_store {
+    struct gr_scene_block *blocks;
+    gr_pattern_maps patterns[GR_PATTERN_COUNT];
+    const float *grain; /* the noise that patterns share */
+    int warning_count;
+
+    /* What builders return after a failure. */
+    struct {
+        gr_mesh mesh;
+        gr_material material;
+        gr_object object;
+        gr_light light;
+        gr_particle particle;
+    } spare;
+};
+
+/* Makes room for element number count of a malloc'd array, which doubles at each power of two.
+ * Returns the array, or NULL with the failure kept in the scene and the array unchanged. */
+void *gr_scene_grow(gr_scene *scene, void *array, size_t count, size_t size);
+
+void gr_scene_warn(gr_scene *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Each fails, naming the value, if no technique could use it. */
+bool gr_check_material(const gr_material *material, gr_error *err);
+bool gr_check_object(const gr_object *object, gr_error *err);
+bool gr_check_light(const gr_light *light, gr_error *err);
+bool gr_check_particle(const gr_particle *particle, gr_error *err);
+bool gr_check_camera(const gr_camera *camera, gr_error *err);
+
+/* Of all objects and particles. Sets the bounds of meshes and objects too. */
+gr_bounds gr_measure_scene(gr_scene *scene);
+/* A camera that looks along direction, and in whose 16:9 picture the box just fits. */
+gr_camera gr_frame_bounds(gr_bounds bounds, gr_dvec3 direction, double fov_y_degrees);
+
+#endif

@@ -1,0 +1,35 @@
+#ifndef GR_TESTS_SCENES_FIXTURES_H
+#define GR_TESTS_SCENES_FIXTURES_H
+
+#include "scenes/files.h"
+#include "scenes/topology.h"
+#include "tests/support/test.h"
+
+#define CHECK_POINT(point, ex, ey, ez, tolerance) \
+    CHECK_NEAR(gr_length(gr_sub(point, gr_xyz(ex, ey, ez))), 0, tolerance)
+
+static inline gr_scene *new_scene(void)
+{
+    gr_scene *scene = gr_scene_create(NULL);
+    CHECK(scene);
+    return scene;
+}
+
+static inline const char *write_text(const char *name, const char *text)
+{
+    return test_write(name, text, strlen(text));
+}
+
+static inline gr_dvec3 corner_at(const gr_mesh *mesh, uint32_t index)
+{
+    return gr_to_dvec3(mesh->vertices[mesh->indices[index]].position);
+}
+
+/* Of the triangle that starts at index; twice as long as its area. */
+static inline gr_dvec3 face_at(const gr_mesh *mesh, uint32_t index)
+{
+    gr_dvec3 a = corner_at(mesh, index);
+    return gr_cross(gr_sub(corner_at(mesh, index + 1), a), gr_sub(corner_at(mesh, index + 2), a));
+}
+
+#endif
