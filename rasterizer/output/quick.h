@@ -1,0 +1,65 @@
+/* One vector's conversion or blend for a constant format, without the handling of NaN and
+ * denormals. Each step fills words, which start as 0, and returns the lanes it may have got wrong. */
+#ifndef GR_OUTPUT_QUICK_H
+#define GR_OUTPUT_QUICK_H
+
+#include "rasterizer/output/blend.h"
+
+INLINE vm convert_quickly(vi words[4], const gr_format_info *format, const vf color[4])
+{
+    UNROLL
+    for (int c = 0; c < 4; c++) {
+        if (c < format->channels && (format->encoding != GR_ENCODING_HALF || format->channels == 1))
+            put_code(words, format, c, encode_channel(format, c, color[c], false));
+        else if (c < format->channels && c % 2)
+            words[c / 2] = to_halves_toward_zero(color[c - 1], color[c]);
+    }
+    bool via_half = format->encoding == GR_ENCODING_HALF || format->encoding == GR_ENCODING_SMALL_FLOAT;
+    return via_half ? maybe_nan(format, color) : mask_none();
+}
+
+INLINE vm blend_quickly(vi words[4], const gr_format_info *format, const gr_color_state *state,
+                        const vf *constant, const vf color[4], const vi stored[4])
+{
+    blend_operands in;
+    vf result[4] = {0};
+    in.constant = constant;
+    UNROLL
+    for (int c = 0; c < 4; c++) {
+        in.source[c] = source_operand(format, c, color[c]);
+        in.stored[c] = stored_operand(format, c, stored);
+    }
+    UNROLL
+    for (int c = 0; c < 4; c++) {
+        if (c >= format->channels)
+            continue;
+        result[c] = blend_channel(format, c < 3 ? state->rgb : state->alpha, &in, c, false);
+        if (format->encoding != GR_ENCODING_HALF || format->channels == 1)
+            put_code(words, format, c, encode_result(format, c, result[c], false));
+        else if (c % 2)
+            words[c / 2] = to_halves_nearest(result[c - 1], result[c]);
+    }
+    if (has_integer_operands(format) || format->encoding == GR_ENCODING_SRGB)
+        return mask_none();
+    return maybe_nan(format, result) | holds_denormal(format, stored);
+}
+
+/* Halves order like integers, but in reverse if both are negative. A NaN loses or is the result. */
+INLINE vi min_packed_halves(vi a, vi b)
+{
+    typedef int16_t shorts __attribute__((vector_size(4 * LANES)));
+    vi take_a = (vi)(((shorts)a < (shorts)b) ^ (shorts)(a & b) >> 15);
+    return (a & take_a) | (b & ~take_a);
+}
+
+/* Minimum of RGB and sum of alpha into RGBA16F, where only alpha needs to be a float. */
+INLINE vm min_add_halves(vi words[4], const vf color[4], const vi stored[4])
+{
+    vi alpha = to_half_nearest(sum_operands(chop_to_half(color[3]), from_half_high(stored[1])));
+    words[0] = min_packed_halves(to_halves_toward_zero(color[0], color[1]), stored[0]);
+    words[1] = (min_packed_halves(to_half_toward_zero(color[2]), stored[1]) & 0xffff) | (vi)((vu)alpha << 16);
+    vu nan_carries = (((vu)words[0] & 0x7fff7fff) + 0x03ff03ff) | (((vu)words[1] & 0x7fff7fff) + 0x03ff03ff);
+    return nonzero((vi)(nan_carries & 0x80008000));
+}
+
+#endif

@@ -1,0 +1,186 @@
+/* Between shader outputs, a color target's words, and the blender's operands.
+ *
+ * An operand is a float, or for UNORM and SNORM formats an integer code in a float's bits, at the
+ * precision of the red channel. With a constant format, all the choices here fold away.
+ * Where `careful` is false, the caller deals with NaN. */
+#ifndef GR_OUTPUT_TEXEL_H
+#define GR_OUTPUT_TEXEL_H
+
+#include "rasterizer/core/format.h"
+#include "rasterizer/output/half.h"
+#include "rasterizer/output/srgb.h"
+#include "rasterizer/output/unorm.h"
+
+INLINE int plane_count(const gr_format_info *format)
+{
+    return (format->bytes + 3) / 4;
+}
+
+INLINE bool has_integer_operands(const gr_format_info *format)
+{
+    return format->encoding == GR_ENCODING_UNORM || format->encoding == GR_ENCODING_SNORM;
+}
+
+INLINE uint32_t largest_code(const gr_format_info *format, int channel)
+{
+    return UINT32_MAX >> (32 - format->bits[channel]);
+}
+
+INLINE vi get_code(const gr_format_info *format, int channel, const vi words[4])
+{
+    int shift = format->shift[channel];
+    return (vi)((vu)words[shift / 32] >> shift % 32 & largest_code(format, channel));
+}
+
+INLINE void put_code(vi words[4], const gr_format_info *format, int channel, vi code)
+{
+    int shift = format->shift[channel];
+    words[shift / 32] |= (vi)((vu)code << shift % 32);
+}
+
+/* RGB10A2 converts and blends alpha at 10 bits. This is ((alpha >> 6) + 2) / 5. */
+INLINE vi narrow_unorm(const gr_format_info *format, int channel, vi code)
+{
+    if (format->bits[channel] == 2)
+        return ((code >> 6) + 2) * 13 >> 6;
+    return code;
+}
+
+/* Truncates, and keeps a NaN one; other negative values give 0. */
+INLINE vi small_float_from_half(vi half, int bits)
+{
+    int shift = 15 - bits;
+    vi size = half & 0x7fff, nan = max_i(size >> shift, splat_i((HALF_INFINITY >> shift) + 1));
+    return select_i(lt_i(splat_i(HALF_INFINITY), size), nan,
+                    select_i(eq_i(half, size), size >> shift, splat_i(0)));
+}
+
+/* From a half between +0 and 1. */
+INLINE vi srgb_channel_from_half(int channel, vi half)
+{
+    return channel < 3 ? srgb_from_half(half) : to_fixed(from_half(half), 8, 8);
+}
+
+/* On its way to sRGB a value becomes a half: truncated below 0.5, and rounded above. */
+INLINE vi encode_srgb(int channel, vf x)
+{
+    x = saturate_f(x);
+    x = select_f(lt_f(x, splat_f(0.5F)), x, x + 0x1p-12F);
+    return channel < 3 ? srgb_from_half(to_half_toward_zero(x)) : to_fixed(chop_to_half(x), 8, 8);
+}
+
+INLINE vf decode_srgb(int channel, vi code)
+{
+    return channel < 3 ? from_srgb(code) : chop_to_half(from_unorm(code, 8));
+}
+
+INLINE vi encode_channel(const gr_format_info *format, int channel, vf x, bool careful)
+{
+    switch (format->encoding) {
+    case GR_ENCODING_UNORM:
+        return narrow_unorm(format, channel, to_unorm(x, format->bits[0]));
+    case GR_ENCODING_SNORM:
+        return to_snorm8(x) & 255;
+    case GR_ENCODING_SRGB:
+        return encode_srgb(channel, x);
+    case GR_ENCODING_FLOAT:
+        return (vi)x;
+    default: {
+        vi half = careful ? to_half_verbatim(x) : to_half_toward_zero(x);
+        return format->encoding == GR_ENCODING_HALF ? half
+                                                    : small_float_from_half(half, format->bits[channel]);
+    }
+    }
+}
+
+/* A shader's output as the blender receives it. */
+INLINE vf source_operand(const gr_format_info *format, int channel, vf x)
+{
+    switch (format->encoding) {
+    case GR_ENCODING_UNORM:
+        return (vf)to_unorm(x, format->bits[0]);
+    case GR_ENCODING_SNORM:
+        return (vf)to_snorm8(x);
+    case GR_ENCODING_SRGB:
+        return decode_srgb(channel, encode_srgb(channel, x));
+    case GR_ENCODING_FLOAT:
+        return x;
+    default:
+        return chop_to_half(x);
+    }
+}
+
+INLINE vf operand_one(const gr_format_info *format)
+{
+    if (!has_integer_operands(format))
+        return splat_f(1);
+    return (vf)splat_u(format->encoding == GR_ENCODING_SNORM ? 127 : largest_code(format, 0));
+}
+
+INLINE vf stored_operand(const gr_format_info *format, int channel, const vi words[4])
+{
+    if (channel >= format->channels)
+        return operand_one(format);
+    vi code = get_code(format, channel, words);
+    switch (format->encoding) {
+    case GR_ENCODING_UNORM:
+        return (vf)(code * (format->bits[channel] == 2 ? 341 : 1));
+    case GR_ENCODING_SNORM:
+        return (vf)max_i((code ^ 128) - 128, splat_i(-127));
+    case GR_ENCODING_SRGB:
+        return decode_srgb(channel, code);
+    case GR_ENCODING_HALF:
+        return channel % 2 ? from_half_high(words[channel / 2]) : from_half(words[channel / 2]);
+    case GR_ENCODING_SMALL_FLOAT:
+        return from_half(small_float_as_half(words[0], channel));
+    default:
+        return (vf)code;
+    }
+}
+
+/* A blended or resolved operand, not yet rounded to the format's precision. */
+INLINE vi encode_result(const gr_format_info *format, int channel, vf x, bool careful)
+{
+    if (careful && !has_integer_operands(format))
+        x = select_f(is_nan(x), (vf)splat_i(INT32_MAX), x);
+    switch (format->encoding) {
+    case GR_ENCODING_UNORM:
+        return narrow_unorm(format, channel, (vi)x);
+    case GR_ENCODING_SNORM:
+        return (vi)x & 255;
+    case GR_ENCODING_SRGB:
+        return srgb_channel_from_half(channel, to_half_nearest(saturate_f(x)));
+    case GR_ENCODING_HALF:
+        return to_half_nearest(x);
+    case GR_ENCODING_SMALL_FLOAT:
+        return small_float_from_half(to_half_nearest(x), format->bits[channel]);
+    default:
+        return (vi)x;
+    }
+}
+
+/* Lanes where a channel is NaN, and a few more: where infinities of both signs meet. */
+INLINE vm maybe_nan(const gr_format_info *format, const vf x[4])
+{
+    vf sum = x[0];
+    UNROLL
+    for (int c = 1; c < 4; c++)
+        if (c < format->channels)
+            sum += x[c];
+    return is_nan(sum);
+}
+
+/* Lanes where a 32-bit float target holds a denormal, which any arithmetic would flush. */
+INLINE vm holds_denormal(const gr_format_info *format, const vi words[4])
+{
+    if (format->encoding != GR_ENCODING_FLOAT)
+        return mask_none();
+    vu smallest = splat_u(UINT32_MAX);
+    UNROLL
+    for (int c = 0; c < 4; c++)
+        if (c < format->channels)
+            smallest = min_u(smallest, (vu)words[c] * 2 - 1);
+    return lt_u(smallest, splat_u(0xffffff));
+}
+
+#endif
