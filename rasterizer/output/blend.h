@@ -188,8 +188,9 @@ INLINE vm leaves_unchanged(const gr_format_info *format, gr_blend_equation equat
                            int channel)
 {
     vf s = in->source[channel], zero = splat_f(0), one = operand_one(format);
+    vm finite = operand_is_finite(format, s) & operand_is_finite(format, in->source[3]);
     if (equation.op == GR_BLEND_ADD && equation.src == GR_FACTOR_DST_COLOR && equation.dst == GR_FACTOR_ZERO)
-        return operands_equal(format, s, one);
+        return operands_equal(format, s, one) & finite;
     if ((equation.op != GR_BLEND_ADD && equation.op != GR_BLEND_REVERSE_SUBTRACT) ||
         reads_target(equation.dst))
         return mask_none();
@@ -198,7 +199,7 @@ INLINE vm leaves_unchanged(const gr_format_info *format, gr_blend_equation equat
         adds_nothing |= operands_equal(format, factor_value(format, equation.src, in, channel, false), zero);
     vm keeps = operands_equal(format, plain_factor(format, equation.dst, in, channel),
                               is_inverse(equation.dst) ? zero : one);
-    return adds_nothing & keeps & operand_is_finite(format, s) & operand_is_finite(format, in->source[3]);
+    return adds_nothing & keeps & finite;
 }
 
 #endif

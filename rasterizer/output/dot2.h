@@ -87,8 +87,9 @@ static inline vf dot2_float(vf s, vf a, vf d, vf b)
     size = select_i(lt_i(size, splat_i(1 << 25)), size & ~1, size); /* above, rounding hides the last place */
     vi rounded = (vi)to_float(size), exponent = (rounded >> 23) + top - (254 + 26);
     /* Rounding comes before flushing, and takes the tie below the smallest normal number up. */
+    vu chopped = (vu)to_float(size & ~(size >> 24));
     vm just_below =
-        eq_i(exponent, splat_i(0)) & eq_i((vi)to_float(size & ~(size >> 24)) & 0x7fffff, splat_i(0x7fffff));
+        eq_i(exponent, splat_i(0)) & eq_i((vi)(chopped - ((vu)(254 + 26 - top) << 23)), splat_i(0x7fffff));
     rounded = select_i(just_below, splat_i(0), rounded);
     exponent -= mask_to_int(just_below);
     vi bits = (rounded & 0x7fffff) | clamp_i(exponent, splat_i(0), splat_i(255)) << 23;
