@@ -15,6 +15,7 @@ typedef struct gr_case_list {
  * Fails with the nearest name if there is none. */
 bool gr_add_cases(gr_case_list *cases, const gr_technique *const *techniques, const char *pattern,
                   gr_error *err);
+bool gr_is_pattern(const char *text);
 bool gr_has_case(const gr_case_list *cases, const char *name);
 void gr_case_list_free(gr_case_list *cases);
 

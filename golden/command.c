@@ -8,20 +8,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak gr_command_list
-#pragma weak gr_command_render
-#pragma weak gr_command_verify
-#pragma weak gr_command_diff
-#pragma weak gr_command_info
-#pragma weak gr_command_check
-#pragma weak gr_command_export
-#pragma weak gr_command_pixel
-#pragma weak gr_command_watch
-#pragma weak gr_command_inspect
-
 static const gr_command *const commands[] = {
-    &gr_command_list, &gr_command_render, &gr_command_verify, &gr_command_check, &gr_command_diff,
-    &gr_command_info, &gr_command_export, &gr_command_pixel,  &gr_command_watch, &gr_command_inspect,
+    &gr_command_list,
+
+    // &gr_command_render,
+
+    // &gr_command_verify,
+
+    // &gr_command_check,
+
+    // &gr_command_diff,
+
+    // &gr_command_info,
+
+    // &gr_command_export,
+
+    // &gr_command_pixel,
+
+    // &gr_command_watch,
+
+    // &gr_command_inspect,
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof(const gr_command *) };
 
@@ -38,8 +44,7 @@ static void print_overview(FILE *out, const gr_call *call)
     fprintf(out, "Renders real-time techniques to golden images on the CPU, and checks GPUs against them.\n");
     fprintf(out, "\nCommands:\n");
     for (int i = 0; i < COMMAND_COUNT; i++)
-        if (commands[i])
-            fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fprintf(out, "\n%s COMMAND --help gives a command's options and an example.\n", name);
     fprintf(out, "%s --version gives the version.\n", name);
     fprintf(out, "Exit status: 0 good, 1 a mismatch, 2 bad usage or input.\n");
@@ -73,8 +78,6 @@ static bool find_command(gr_call *call, const char *name)
 {
     gr_suggestion suggestion = {.typed = name};
     for (int i = 0; i < COMMAND_COUNT; i++) {
-        if (!commands[i])
-            continue;
         if (strcmp(commands[i]->name, name) == 0) {
             call->command = commands[i];
             bool own_backend = call->program->backend && commands[i]->takes & GR_TAKES_BACKEND;

@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool gr_is_pattern(const char *text)
+{
+    return strpbrk(text, "*?[") != NULL;
+}
+
 bool gr_has_case(const gr_case_list *cases, const char *name)
 {
     for (int i = 0; i < cases->count; i++)
@@ -35,7 +40,7 @@ bool gr_add_cases(gr_case_list *cases, const gr_technique *const *techniques, co
                   gr_error *err)
 {
     gr_case found;
-    if (!strpbrk(pattern, "*?["))
+    if (!gr_is_pattern(pattern))
         return gr_find_case(&found, techniques, pattern, err) && append(cases, &found, err);
 
     gr_suggestion suggestion = {.typed = pattern};

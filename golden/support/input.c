@@ -16,7 +16,7 @@ bool gr_raw_requested(const gr_call *call)
 
 bool gr_raw_options(gr_call *call, gr_raw_layout *layout)
 {
-    const char *names[GR_FORMAT_COUNT] = {0};
+    const char *names[GR_FORMAT_COUNT + 1] = {[GR_FORMAT_COUNT - 1] = "d24s8_low"};
     for (int i = 1; i < GR_FORMAT_COUNT; i++)
         names[i - 1] = gr_format_name((gr_format)i);
     int index = (int)layout->format - 1, pitch = (int)layout->row_pitch;
@@ -24,7 +24,8 @@ bool gr_raw_options(gr_call *call, gr_raw_layout *layout)
         !gr_option_size(call, "raw-size", &layout->width, &layout->height) ||
         !gr_option_int(call, "row-pitch", 1, INT_MAX, &pitch))
         return false;
-    layout->format = (gr_format)(index + 1);
+    layout->depth_low = index + 1 == GR_FORMAT_COUNT;
+    layout->format = layout->depth_low ? GR_FORMAT_D24S8 : (gr_format)(index + 1);
     layout->row_pitch = (size_t)pitch;
     return (layout->format && layout->width) ||
            gr_fail(&call->error, GR_ERROR_ARGUMENT, "a raw dump needs both --raw-format and --raw-size");

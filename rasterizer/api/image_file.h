@@ -12,6 +12,8 @@ typedef struct gr_file_info {
     uint8_t bits[4];       /* of R, G, B and A, or of depth and stencil; 0 if absent */
     bool floating;         /* otherwise the values are normalized integers */
     bool grey;             /* R, G and B are copies of one channel */
+    int part_count;        /* images in the file: see gr_image_load_part */
+    char part_name[48];    /* of the one read, such as "layer 2 level 1"; "" for part 0 */
 } gr_file_info;
 
 /* A file with no header: rows of texels, top row first. */
@@ -19,6 +21,7 @@ typedef struct gr_raw_layout {
     gr_format format;
     int width, height;
     size_t row_pitch; /* bytes from one row to the next; 0: tightly packed */
+    bool depth_low;   /* D24S8 has depth in the low 24 bits, as Direct3D and Vulkan copy it out */
 } gr_raw_layout;
 
 /* Reads a PNG, DDS, OpenEXR or PFM file, told apart by content, into a format that keeps every value. */
@@ -30,6 +33,10 @@ bool gr_image_load(gr_image *image, gr_file_info *info, const char *path, const 
 /* The same, from a file's contents in memory. */
 bool gr_image_decode(gr_image *image, gr_file_info *info, const void *data, size_t bytes,
                      const gr_raw_layout *raw, gr_error *err);
+
+/* Part 0 is the image that the functions above read. The other parts are a DDS file's further levels,
+ * faces and slices in the order stored, or an OpenEXR file's further channels. */
+bool gr_image_load_part(gr_image *image, gr_file_info *info, const char *path, int part, gr_error *err);
 
 /* Writes the kind of file that the extension names (.png, .dds or .pfm), whole or not at all.
  * An image that such a file cannot hold exactly is refused; DDS holds every format. */

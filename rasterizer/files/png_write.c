@@ -1,0 +1,60 @@
+#include "rasterizer/files/codec.h"
+#include "rasterizer/files/zlib.h"
+#include <stdlib.h>
+
+static unsigned char *compress(const unsigned char *data, int bytes, int *out_bytes, int quality)
+{
+    (void)quality;
+    gr_bytes compressed = gr_deflate(data, (size_t)bytes);
+    *out_bytes = (int)compressed.size;
+    return compressed.data;
+}
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS compress
+#define STBIW_CRC32(data, bytes) gr_crc32(data, (size_t)(bytes))
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb/stb_image_write.h>
+#pragma GCC diagnostic pop
+
+static bool encode(gr_bytes *encoded, const gr_image *image, int channels, gr_error *err)
+{
+    const gr_format_info *format = gr_format_describe(image->format);
+    gr_bytes ordered = {0};
+    *encoded = (gr_bytes){0};
+    if (channels != format->channels || format->shift[0] != 0) {
+        size_t count = (size_t)image->width * (size_t)image->height;
+        if (!gr_allocate_bytes(&ordered, count * (size_t)channels + 1, err))
+            return false;
+        const uint8_t *in = image->texels;
+        uint8_t *out = ordered.data;
+        for (size_t i = 0, red = format->shift[0] / 8U; i < count; i++, in += 4, out += channels) {
+            out[0] = in[red];
+            out[1] = in[1];
+            out[2] = in[2 - red];
+            out[3] = in[3];
+        }
+    }
+    int bytes = 0;
+    encoded->data = stbi_write_png_to_mem(ordered.data ? ordered.data : image->texels, 0, image->width,
+                                          image->height, channels, &bytes);
+    encoded->size = (size_t)bytes;
+    free(ordered.data);
+    return encoded->data || gr_fail(err, GR_ERROR_MEMORY, "no memory to compress a PNG file");
+}
+
+bool gr_encode_png(gr_bytes *encoded, const gr_image *image, gr_error *err)
+{
+    const gr_format_info *format = gr_format_describe(image->format);
+    if (format->bits[0] != 8 || format->channels == 2 || format->encoding == GR_ENCODING_SNORM)
+        return gr_fail(err, GR_ERROR_UNSUPPORTED, "PNG would not keep %s exactly; use .dds", format->name);
+    return encode(encoded, image, format->channels, err);
+}
+
+bool gr_encode_opaque_png(gr_bytes *encoded, const gr_image *image, gr_error *err)
+{
+    return encode(encoded, image, 3, err);
+}
