@@ -12,7 +12,6 @@ static unsigned char *compress(const unsigned char *data, int bytes, int *out_by
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS compress
 #define STBIW_CRC32(data, bytes) gr_crc32(data, (size_t)(bytes))
 #pragma GCC diagnostic push
