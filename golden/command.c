@@ -11,9 +11,9 @@
 static const gr_command *const commands[] = {
     &gr_command_list,
 
-    // &gr_command_render,
+    &gr_command_render,
 
-    // &gr_command_verify,
+    &gr_command_verify,
 
     // &gr_command_check,
 

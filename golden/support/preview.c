@@ -1,9 +1,8 @@
 #include "golden/support/preview.h"
+#include "golden/support/span.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { SPAN = 256 };
 
 typedef enum mapping { AS_STORED, LINEAR, LIGHT, DEPTH } mapping;
 
@@ -14,22 +13,14 @@ typedef struct style {
     float low, high;
 } style;
 
-static size_t decode_span(float rgba[SPAN][4], const gr_image *image, size_t first)
-{
-    size_t left = (size_t)image->width * (size_t)image->height - first, count = left < SPAN ? left : SPAN;
-    size_t texel_bytes = (size_t)gr_format_describe(image->format)->bytes;
-    gr_decode_texels(rgba[0], image->format, (const uint8_t *)image->texels + first * texel_bytes, count);
-    return count;
-}
-
 /* Cleared depth, 0 or 1, would crowd the scene into a corner of the range. */
 static void find_range(style *look, const gr_image *image)
 {
-    float rgba[SPAN][4], low = INFINITY, high = -INFINITY;
-    for (size_t first = 0, count; (count = decode_span(rgba, image, first)); first += count) {
-        for (size_t i = 0; i < count; i++) {
+    float low = INFINITY, high = -INFINITY;
+    for (gr_span span = {0}; gr_next_span(&span, image);) {
+        for (size_t i = 0; i < span.count; i++) {
             for (int c = 0; c < look->channels; c++) {
-                float value = rgba[i][c];
+                float value = span.rgba[i][c];
                 if (!isfinite(value) || (look->mapping == DEPTH && (value == 0 || value == 1)))
                     continue;
                 low = value < low ? value : low;
@@ -118,9 +109,9 @@ bool gr_preview(gr_image *picture, char legend[GR_LEGEND_BYTES], const gr_image 
             out[i] = 255;
         return true;
     }
-    float rgba[SPAN][4], scale = 1 / (look.high - look.low);
-    for (size_t first = 0, count; (count = decode_span(rgba, image, first)); first += count)
-        for (size_t i = 0; i < count; i++, out += 4)
-            paint(out, &look, scale, rgba[i]);
+    float scale = 1 / (look.high - look.low);
+    for (gr_span span = {0}; gr_next_span(&span, image);)
+        for (size_t i = 0; i < span.count; i++, out += 4)
+            paint(out, &look, scale, span.rgba[i]);
     return true;
 }

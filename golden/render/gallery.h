@@ -1,0 +1,17 @@
+/* The page that shows a folder of rendered cases. */
+#ifndef GR_GOLDEN_GALLERY_H
+#define GR_GOLDEN_GALLERY_H
+
+#include "golden/render/target_files.h"
+
+typedef struct gr_gallery {
+    gr_document page;
+    const gr_technique *section; /* the technique whose cases are being added */
+} gr_gallery;
+
+bool gr_gallery_begin(gr_gallery *gallery, const gr_case_list *cases, gr_error *err);
+void gr_gallery_add(gr_gallery *gallery, const gr_loaded_case *loaded, const gr_legend *legends);
+/* Writes index.html into the folder at path, if keep is set. Returns whether it did. */
+bool gr_gallery_end(gr_gallery *gallery, bool keep, const char *path, bool force, gr_error *err);
+
+#endif
