@@ -1,0 +1,151 @@
+/* Binding: a texture's layout and sampler state become tables and a choice of kernel. */
+#include "rasterizer/core/format.h"
+#include "rasterizer/sampler/kernels.h"
+#include "rasterizer/sampler/texel.h"
+#include <stdlib.h>
+
+static texel_type type_of(const gr_format_info *format)
+{
+    switch (format->encoding) {
+    case GR_ENCODING_SNORM:
+        return TEXEL_SNORM8;
+    case GR_ENCODING_SRGB:
+        return TEXEL_SRGB;
+    case GR_ENCODING_HALF:
+        return TEXEL_HALF;
+    case GR_ENCODING_SMALL_FLOAT:
+        return TEXEL_SMALL_FLOAT;
+    case GR_ENCODING_FLOAT:
+        return TEXEL_FLOAT;
+    default:
+        break;
+    }
+    int bits = format->bits[0];
+    return bits == 8 ? TEXEL_UNORM8 : bits == 10 ? TEXEL_RGB10A2 : bits == 16 ? TEXEL_UNORM16 : TEXEL_DEPTH24;
+}
+
+static bool margin_wraps(const gr_texture *texture, const gr_sampler *sampler)
+{
+    if (texture->kind == GR_TEXTURE_CUBE || texture->width > MAX_COARSE_SIZE ||
+        texture->height > MAX_COARSE_SIZE)
+        return false;
+    for (int axis = 0; axis < (texture->kind == GR_TEXTURE_3D ? 3 : 2); axis++)
+        if (sampler->wrap[axis] != GR_WRAP_CLAMP && sampler->wrap[axis] != GR_WRAP_REPEAT)
+            return false;
+    return true;
+}
+
+static sampler_traits traits_of(const gr_storage *storage, const gr_sampler *sampler)
+{
+    const gr_texture *texture = storage->texture;
+    const gr_format_info *format = &format_table[texture->format];
+    bool linear = sampler->filter == GR_FILTER_LINEAR;
+    sampler_traits traits = {
+        .type = (int8_t)type_of(format),
+        .channels = (int8_t)(format->depth ? 1 : format->channels),
+        .bytes = (int8_t)gr_copied_texel_bytes(texture->format),
+        .access = linear && margin_wraps(texture, sampler) ? ACCESS_FOOTPRINTS : ACCESS_TEXELS,
+        .kind = (int8_t)texture->kind,
+        .filter = (int8_t)(linear                          ? FILTER_LINEAR
+                           : sampler->mip == GR_MIP_LINEAR ? FILTER_NEAREST
+                                                           : FILTER_POINT),
+        .compare = (int8_t)(sampler->compare != GR_COMPARE_OFF),
+        .mips = (int8_t)(sampler->mip != GR_MIP_NONE && texture->levels > 1),
+    };
+    if (storage->is_target) {
+        traits.access = ACCESS_TILES;
+        traits.bytes = (int8_t)(format->depth || format->bytes < 4 ? 4 : format->bytes);
+    }
+    return traits;
+}
+
+#define KERNEL_TRAITS(name, ...) [KERNEL_##name] = {__VA_ARGS__},
+
+static uint8_t choose_kernel(sampler_traits traits)
+{
+    static const sampler_traits kernels[KERNEL_COUNT] = {SAMPLER_KERNELS(KERNEL_TRAITS)};
+    for (int kernel = KERNEL_GENERIC + 1; kernel < KERNEL_COUNT; kernel++) {
+        if (kernels[kernel].access != traits.access)
+            continue;
+        sampler_traits fixed = fix_traits(kernels[kernel], traits);
+        if (memcmp(&fixed, &traits, sizeof traits) == 0)
+            return (uint8_t)kernel;
+    }
+    return KERNEL_GENERIC;
+}
+
+/* The stored bits of the value 1. */
+static uint32_t code_of_one(texel_type type, int bits)
+{
+    switch (type) {
+    case TEXEL_SNORM8:
+        return 127;
+    case TEXEL_HALF:
+        return HALF_ONE;
+    case TEXEL_SMALL_FLOAT:
+        return (uint32_t)HALF_ONE >> (15 - bits);
+    case TEXEL_FLOAT:
+        return 0x3f800000;
+    default:
+        return (1U << bits) - 1;
+    }
+}
+
+static void encode_border(gr_bound_texture *bound, const gr_format_info *format)
+{
+    for (int c = 0; c < bound->traits.channels; c++)
+        if (bound->sampler.border[c] != 0)
+            bound->border[format->shift[c] / 32] |=
+                (int32_t)(code_of_one((texel_type)bound->traits.type, format->bits[c])
+                          << format->shift[c] % 32);
+    if (bound->traits.type == TEXEL_SRGB && bound->traits.bytes == WIDE_SRGB_BYTES) {
+        vi wide[4] = {splat_i(bound->border[0])};
+        widen_srgb(wide);
+        bound->border[0] = wide[0][0];
+        bound->border[1] = wide[1][0];
+    }
+}
+
+static void describe_target(gr_bound_texture *bound, const gr_storage *storage)
+{
+    bound->memory = storage->levels[0].words;
+    bound->tile_words = storage->levels[0].planes * PLANE_WORDS;
+    for (int level = 0; level < bound->level_count; level++) {
+        const gr_surface *surface = &storage->levels[level];
+        int depth = storage->texture->kind == GR_TEXTURE_3D ? storage->texture->depth >> level : 1;
+        bound->levels.size[0][level] = surface->width;
+        bound->levels.size[1][level] = surface->height;
+        bound->levels.size[2][level] = depth > 1 ? depth : 1;
+        bound->levels.start[level] = (int32_t)(surface->words - storage->levels[0].words);
+        bound->levels.row_step[level] = surface->tiles_x * bound->tile_words;
+        bound->levels.layer_step[level] = (int32_t)(surface->image_words * (size_t)surface->samples);
+    }
+}
+
+gr_bound_texture *gr_bind_texture(const gr_storage *storage, const gr_sampler *sampler)
+{
+    gr_bound_texture *bound = malloc(sizeof *bound);
+    if (!bound)
+        return NULL;
+    const gr_format_info *format = &format_table[storage->texture->format];
+    bool blue_first = format->channels == 4 && format->shift[2] == 0;
+    *bound = (gr_bound_texture){
+        .traits = traits_of(storage, sampler),
+        .order = {blue_first ? 2 : 0, 1, blue_first ? 0 : 2, 3},
+        .level_count = storage->texture->levels,
+        .sampler = *sampler,
+    };
+    if (storage->is_target) {
+        describe_target(bound, storage);
+    } else {
+        bound->memory = storage->texels->bytes;
+        bound->levels = storage->texels->levels;
+    }
+    encode_border(bound, format);
+
+    sampler_traits base_level = bound->traits;
+    base_level.mips = false;
+    bound->kernel[0] = choose_kernel(base_level);
+    bound->kernel[1] = bound->traits.mips ? choose_kernel(bound->traits) : bound->kernel[0];
+    return bound;
+}

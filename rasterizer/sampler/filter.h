@@ -1,0 +1,208 @@
+/* Weighted sums of integer texels, and depth comparison (docs/hardware/sampler.md, Filtering). */
+#ifndef GR_SAMPLER_FILTER_H
+#define GR_SAMPLER_FILTER_H
+
+#include "rasterizer/sampler/channels.h"
+#include "rasterizer/sampler/machine.h"
+
+enum { MAX_FOOTPRINTS = 4 }; /* two slices of two levels */
+
+/* Four taps, in the order (x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1). */
+typedef struct footprint {
+    vi words[4][4]; /* by tap */
+    vi weight[4];   /* in 1/256; those of all a sample's footprints add up to 256 */
+    vi share;       /* their sum */
+    vi fraction[2];
+} footprint;
+
+/* Each split rounds one part and gives the rest to the other. No product exceeds 16 bits. */
+INLINE void split_weights(footprint *f, vi share, vi fraction_x, vi fraction_y)
+{
+    vs right = ((vs)share * (vs)fraction_x + 128) >> 8, left = (vs)share - right;
+    vs lower_right = (right * (vs)fraction_y + 128) >> 8, lower_left = (left * (vs)fraction_y + 127) >> 8;
+    f->weight[0] = (vi)(left - lower_left);
+    f->weight[1] = (vi)(right - lower_right);
+    f->weight[2] = (vi)lower_left;
+    f->weight[3] = (vi)lower_right;
+    f->share = share;
+    f->fraction[0] = fraction_x;
+    f->fraction[1] = fraction_y;
+}
+
+INLINE vi far_slice_share(vi share, vi fraction_z)
+{
+    return (dot16(share, fraction_z) + 127) >> 8;
+}
+
+/* Adds to the sums of 8-bit channels, which are 16 bits each: places 0 and 2, then 1 and 3. */
+INLINE void add_unorm8(vs sums[2], const footprint *f, int channels)
+{
+    UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        vs weight = (vs)(channels > 2 ? f->weight[tap] | f->weight[tap] << 16 : f->weight[tap]);
+        sums[0] += ((vs)f->words[tap][0] & 255) * weight;
+        sums[1] += ((vs)f->words[tap][0] >> 8) * weight;
+    }
+}
+
+/* A sum of 8-bit codes as a 16-bit code. */
+INLINE vs widen_sum8(vs sum)
+{
+    return sum + ((sum + 128) >> 8);
+}
+
+INLINE void write_unorm8(const channel_rows *rows, int vector, const vs sums[2])
+{
+    UNROLL
+    for (int place = 0; place < 4; place++)
+        if (rows->row[place])
+            rows->row[place][vector] =
+                from_unorm(field((vi)widen_sum8(sums[place & 1]), place >> 1 << 4, 16), 16);
+}
+
+/* What enters the sum for the other normalised formats. */
+INLINE vi filtered_code(sampler_traits k, const vi words[4], int place)
+{
+    if (k.type == TEXEL_UNORM16)
+        return field16(words, place);
+    if (k.type == TEXEL_SNORM8)
+        return signed_byte(words[0], place);
+    if (k.type == TEXEL_DEPTH24)
+        return field(words[0], 8, 24);
+    vi code = field(words[0], 10 * place, 10);
+    return place == 3 ? code * 21845 : code << 6 | code >> 4;
+}
+
+INLINE vf filter_codes(sampler_traits k, const footprint *prints, int count, int place)
+{
+    vu total = {0};
+    for (int i = 0; i < count; i++) {
+        UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            total += (vu)filtered_code(k, prints[i].words[tap], place) * (vu)prints[i].weight[tap];
+    }
+    vi sum = (vi)total;
+    if (k.type == TEXEL_SNORM8)
+        return to_float(max_i(sum + ((sum + (sum >> 12) * 16 + 64) >> 7), splat_i(-32767))) / 32767;
+    if (k.type != TEXEL_DEPTH24)
+        return from_unorm((sum + 128) >> 8, 16);
+    total &= ~(total >> 24); /* without the bit that would round up, the conversion truncates */
+    return (to_float((vi)(total >> 8)) + to_float((vi)total & 255) * 0x1p-8F) / 0xffffff;
+}
+
+/* The sums of the two marked channels of a word, in units of 2^-22. Every tap loses the bits below
+ * the largest shift among those with weight; `lost` has those bits set, for each channel. */
+typedef struct srgb_sums {
+    vi sum[2];
+    vs lost;
+} srgb_sums;
+
+INLINE srgb_sums sum_srgb(const footprint *f, int word)
+{
+    srgb_sums s = {0};
+    UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        vs marked = (vs)f->words[tap][word];
+        s.lost |= (vs)select_i(lt_i(splat_i(0), f->weight[tap]), (vi)(~marked & (marked - 1)), splat_i(0));
+    }
+    UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        vi kept = (vi)((vs)f->words[tap][word] >> 1 & ~s.lost);
+        s.sum[0] += dot16(kept, f->weight[tap]);
+        s.sum[1] += dot16(kept, f->weight[tap] << 16);
+    }
+    return s;
+}
+
+/* Rounds a float whose last bit is spare to a half, with ties away from zero. */
+INLINE vf round_half_away(vf x)
+{
+    return round_to_half((vf)((vi)x | 1));
+}
+
+/* The accumulator's unit is 2^-22, and 2^-18 from the first level that has a shift of 4 or more. */
+INLINE void add_srgb_level(srgb_sums *total, const footprint *prints, int slices, int word)
+{
+    srgb_sums near = sum_srgb(&prints[0], word), far = {0};
+    if (slices > 1)
+        far = sum_srgb(&prints[1], word);
+    total->lost |= near.lost | far.lost;
+    UNROLL
+    for (int half = 0; half < 2; half++) {
+        vi keep = ~((vi)((vu)total->lost << (28 - 16 * half)) >> 31 & 15);
+        total->sum[half] = (total->sum[half] & keep) + (near.sum[half] & keep) + (far.sum[half] & keep);
+    }
+}
+
+INLINE void write_srgb(const channel_rows *rows, int vector, const srgb_sums totals[2])
+{
+    UNROLL
+    for (int place = 0; place < 4; place++) {
+        vi sum = totals[place >> 1].sum[place & 1];
+        if (rows->row[place])
+            rows->row[place][vector] = place == 3 ? from_unorm((vi)widen_sum8((vs)sum), 16)
+                                                  : round_half_away(to_float(sum) * 0x1p-22F);
+    }
+}
+
+/* The reference as the texels are compared with it: for normalised depth, a whole code. */
+INLINE vf depth_reference(sampler_traits k, vf z)
+{
+    if (k.type != TEXEL_UNORM16 && k.type != TEXEL_DEPTH24)
+        return z;
+    bool wide = k.type == TEXEL_DEPTH24;
+    vi fixed = to_int(saturate_f(z) * (wide ? 0x1p28F : 0x1p20F));
+    vi top = fixed >> (wide ? 24 : 16);
+    return to_float((fixed - top + 7 - (wide ? mask_to_int(eq_i(top, splat_i(0))) : splat_i(0))) >> 4);
+}
+
+INLINE vm depth_passes(gr_compare compare, vf reference, vf texel)
+{
+    switch (compare) {
+    case GR_COMPARE_LESS:
+        return lt_f(reference, texel);
+    case GR_COMPARE_EQUAL:
+        return eq_f(reference, texel);
+    case GR_COMPARE_LESS_EQUAL:
+        return le_f(reference, texel);
+    case GR_COMPARE_GREATER:
+        return lt_f(texel, reference);
+    case GR_COMPARE_NOT_EQUAL:
+        return mask_not(eq_f(reference, texel));
+    case GR_COMPARE_GREATER_EQUAL:
+        return le_f(texel, reference);
+    case GR_COMPARE_ALWAYS:
+        return mask_full();
+    default:
+        return mask_none();
+    }
+}
+
+INLINE vi weigh_passing(const footprint *f, gr_compare compare, vf reference, const vf depths[4])
+{
+    vi sum = splat_i(0);
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        sum += select_i(depth_passes(compare, reference, depths[tap]), f->weight[tap], splat_i(0));
+    return sum;
+}
+
+/* The weight of the taps that pass. */
+INLINE vi compare_footprint(sampler_traits k, const footprint *f, gr_compare compare, vf reference)
+{
+    vf depths[4];
+    UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        vi word = f->words[tap][0];
+        depths[tap] = k.type == TEXEL_DEPTH24   ? to_float(field(word, 8, 24))
+                      : k.type == TEXEL_UNORM16 ? to_float(word & 0xffff)
+                                                : (vf)word;
+    }
+    if (compare == GR_COMPARE_LESS_EQUAL)
+        return weigh_passing(f, GR_COMPARE_LESS_EQUAL, reference, depths);
+    if (compare == GR_COMPARE_LESS)
+        return weigh_passing(f, GR_COMPARE_LESS, reference, depths);
+    return weigh_passing(f, compare, reference, depths);
+}
+
+#endif

@@ -1,0 +1,165 @@
+/* Filtering float texels in block floating point (docs/hardware/sampler.md, Filtering). */
+#ifndef GR_SAMPLER_FILTER_FLOAT_H
+#define GR_SAMPLER_FILTER_FLOAT_H
+
+#include "rasterizer/sampler/filter.h"
+
+/* One channel of a footprint. */
+typedef struct tap_values {
+    vf tap[4];
+} tap_values;
+
+/* The taps as whole numbers of top * 2^-14 for halves, or of top * 2^-27 for floats. */
+typedef struct aligned_taps {
+    vf whole[4];
+    vf top; /* the power of two of the largest tap that has weight */
+} aligned_taps;
+
+INLINE aligned_taps align_taps(const footprint *f, const tap_values *values, bool half)
+{
+    aligned_taps a;
+    vi top = (vi)splat_f(half ? 0x1p-14F : 0x1p-126F);
+    UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        a.whole[tap] = select_f(lt_i(splat_i(0), f->weight[tap]), values->tap[tap], splat_f(0));
+        top = max_i(top, (vi)a.whole[tap] & FLOAT_INFINITY);
+    }
+    a.top = (vf)top;
+    vf scale = (vf)(FLOAT_INFINITY - top); /* 2 / top, which is always a normal float */
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        a.whole[tap] = trunc_f(half ? a.whole[tap] * (scale * 0x1p13F) : a.whole[tap] * scale * 0x1p26F);
+    return a;
+}
+
+INLINE vd widen(vf x, int side)
+{
+    return side ? high_d(x) : low_d(x);
+}
+
+/* The footprint's exact value, for the low or the high lanes. */
+INLINE vd exact_sum(const footprint *f, const aligned_taps *a, bool half, int side)
+{
+    vd sum = {0};
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        sum = exact_fma_d(widen(a->whole[tap], side), widen(to_float(f->weight[tap]), side), sum);
+    return sum * (widen(a->top, side) * (half ? 0x1p-22 : 0x1p-35));
+}
+
+/* Rounds to the result's format with ties away from zero, which setting the spare last bit ensures. */
+INLINE vd round_away(vd x, bool half)
+{
+    vl sign = (vl)x & INT64_MIN, exponent = (vl)x & 0x7ff0000000000000;
+    vd magic = (vd)max_i((vi)exponent, (vi)splat_d(half ? 0x1p-14 : 0x1p-126)) * (half ? 0x1p42 : 0x1p29);
+    return (vd)((vl)((vd)(((vl)x ^ sign) | 1) + magic - magic) | sign);
+}
+
+INLINE vd round_down_to(vd x, vd unit)
+{
+    vd magic = unit * 0x1.8p52, nearest = x + magic - magic;
+    return nearest - (vd)((vl)unit & (nearest > x));
+}
+
+INLINE vf sum_one_footprint(const footprint *f, const tap_values *values, bool half)
+{
+    aligned_taps a = align_taps(f, values, half);
+    if (!half)
+        return narrow_d(round_away(exact_sum(f, &a, false, 0), false),
+                        round_away(exact_sum(f, &a, false, 1), false));
+    vf sum = splat_f(0);
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        sum = exact_fma_f(a.whole[tap], to_float(f->weight[tap]), sum);
+    return round_half_away(sum * (a.top * 0x1p-22F));
+}
+
+/* The accumulator has a base-16 exponent, and rounds down whatever lies below its unit. */
+static NOINLINE __attribute__((unused)) vf sum_footprints(const footprint *prints, const tap_values *values,
+                                                          int count, int slices, bool half)
+{
+    vd total[2] = {0};
+    vi group = splat_i(0); /* the largest top so far, with its biased exponent rounded to 4n + 1 */
+    for (int first = 0; first < count; first += slices) {
+        vd parts[2][2] = {0};
+        for (int slice = 0; slice < slices; slice++) {
+            aligned_taps a = align_taps(&prints[first + slice], &values[first + slice], half);
+            group = max_i(group, ((vi)a.top & 0x7e000000) | 0x00800000);
+            parts[slice][0] = exact_sum(&prints[first + slice], &a, half, 0);
+            parts[slice][1] = exact_sum(&prints[first + slice], &a, half, 1);
+        }
+        UNROLL
+        for (int side = 0; side < 2; side++) {
+            vd unit = widen((vf)group, side) * (half ? 0x1p-23 : 0x1p-36);
+            total[side] = round_down_to(total[side], unit) + round_down_to(parts[0][side], unit) +
+                          round_down_to(parts[1][side], unit);
+        }
+    }
+    return narrow_d(round_away(total[0], half), round_away(total[1], half));
+}
+
+/* A denormal counts as zero. */
+INLINE vm is_minus_zero(vf x)
+{
+    return lt_i((vi)x, splat_i(INT32_MIN + 0x800000));
+}
+
+INLINE vm is_finite(vf x)
+{
+    return lt_f(abs_f(x), (vf)splat_i(FLOAT_INFINITY));
+}
+
+/* Infinity, NaN and -0 come from the live taps, whose weights may have rounded to 0. */
+INLINE vf with_special_values(vf sum, const footprint *prints, const tap_values *values, int count, bool half)
+{
+    vf special = splat_f(0);
+    vm minus_zero = mask_full();
+    for (int i = 0; i < count; i++) {
+        vm used = nonzero(prints[i].share);
+        vm right = used & nonzero(prints[i].fraction[0]), below = used & nonzero(prints[i].fraction[1]);
+        vm live[4] = {used, right, below, right & below};
+        UNROLL
+        for (int tap = 0; tap < 4; tap++) {
+            vf value = values[i].tap[tap];
+            special += select_f(live[tap] & mask_not(is_finite(value)), value, splat_f(0));
+            minus_zero &= is_minus_zero(value) | mask_not(live[tap]);
+        }
+    }
+    special = select_f(is_nan(special), (vf)splat_i(half ? 0x7fffe000 : 0x7fffffff), special);
+    return select_f(is_finite(special), select_f(minus_zero, splat_f(-0.0F), sum), special);
+}
+
+INLINE vf filter_floats(const footprint *prints, const tap_values *values, int count, int slices, bool half)
+{
+    if (count > 1)
+        return with_special_values(sum_footprints(prints, values, count, slices, half), prints, values, count,
+                                   half);
+    const vf *tap = values->tap;
+    vf sum = sum_one_footprint(prints, values, half);
+    if (all(is_finite(tap[0] + tap[1] + tap[2] + tap[3]) & mask_not(is_minus_zero(tap[0]))))
+        return sum;
+    return with_special_values(sum, prints, values, 1, half);
+}
+
+INLINE void write_floats(sampler_traits k, const channel_rows *rows, int vector, const footprint *prints,
+                         int count, int slices)
+{
+    for (int place = 0; place < k.channels; place++) {
+        if (!rows->row[place])
+            continue;
+        tap_values values[MAX_FOOTPRINTS];
+        for (int i = 0; i < count; i++) {
+            UNROLL
+            for (int tap = 0; tap < 4; tap++) {
+                const vi *words = prints[i].words[tap];
+                values[i].tap[tap] = k.type == TEXEL_FLOAT  ? (vf)words[place]
+                                     : k.type == TEXEL_HALF ? from_half(field16(words, place))
+                                                            : from_half(small_float_as_half(words[0], place));
+            }
+        }
+        rows->row[place][vector] = k.type == TEXEL_FLOAT ? filter_floats(prints, values, count, slices, false)
+                                                         : filter_floats(prints, values, count, slices, true);
+    }
+}
+
+#endif

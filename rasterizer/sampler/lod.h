@@ -1,0 +1,16 @@
+/* Choosing mip levels. A LOD is an integer in 1/256 of a level, within the texture's levels, and a
+ * whole level unless the mip filter is linear. Each function fills one per lane of the lookup. */
+#ifndef GR_SAMPLER_LOD_H
+#define GR_SAMPLER_LOD_H
+
+#include "rasterizer/sampler/sample.h"
+
+#define gr_lod_explicit GR_IN_VARIANT(gr_lod_explicit)
+#define gr_lod_from_quads GR_IN_VARIANT(gr_lod_from_quads)
+#define gr_lod_from_gradients GR_IN_VARIANT(gr_lod_from_gradients)
+
+void gr_lod_explicit(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup);
+void gr_lod_from_quads(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup);
+void gr_lod_from_gradients(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup);
+
+#endif

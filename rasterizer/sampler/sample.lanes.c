@@ -1,0 +1,180 @@
+/* Filtered lookups: one routine, compiled once for any texture and once more per entry of kernels.h. */
+#include "rasterizer/sampler/filter_float.h"
+#include "rasterizer/sampler/footprint.h"
+#include "rasterizer/sampler/kernels.h"
+#include "rasterizer/sampler/lod.h"
+
+INLINE void sample_point(const sampling *s, int vector, const vi coordinates[3], vi lod)
+{
+    const gr_bound_texture *t = s->texture;
+    mip_level level = s->k.mips ? level_at(&t->levels, lod >> 8) : base_level(&t->levels);
+    axis_taps x = find_taps(s, &level, coordinates, 0), y = find_taps(s, &level, coordinates, 1);
+    axis_taps z = find_layers(s, &level, coordinates);
+    vi words[4];
+    load_texels(words, t, s->k, &s->rows, texel_offset(t, s->k, &level, x.texel[0], y.texel[0], z.texel[0]));
+    apply_border(words, s, x.border[0] | y.border[0] | z.border[0]);
+    write_texels(s->k, &s->rows, vector, words);
+}
+
+/* The running sums of the types that need no footprint again once it is added. */
+typedef struct running_sums {
+    vi passed;
+    vs unorm8[2];
+    srgb_sums srgb[2];
+} running_sums;
+
+INLINE bool sums_as_it_goes(sampler_traits k)
+{
+    return k.compare || k.type == TEXEL_UNORM8 || k.type == TEXEL_SRGB;
+}
+
+INLINE void add_level(running_sums *sums, const sampling *s, int vector, const footprint *prints)
+{
+    sampler_traits k = s->k;
+    if (k.compare) {
+        vf reference = depth_reference(k, s->lookup->reference[vector]);
+        for (int slice = 0; slice < slice_count(k); slice++)
+            sums->passed += compare_footprint(k, &prints[slice], s->texture->sampler.compare, reference);
+    } else if (k.type == TEXEL_UNORM8) {
+        for (int slice = 0; slice < slice_count(k); slice++)
+            add_unorm8(sums->unorm8, &prints[slice], k.channels);
+    } else if (k.type == TEXEL_SRGB) {
+        add_srgb_level(&sums->srgb[0], prints, slice_count(k), 0);
+        if (s->rows.row[2] || s->rows.row[3])
+            add_srgb_level(&sums->srgb[1], prints, slice_count(k), 1);
+    }
+}
+
+INLINE void write_filtered(const sampling *s, int vector, const running_sums *sums, const footprint *prints,
+                           int count)
+{
+    sampler_traits k = s->k;
+    if (k.compare) {
+        if (s->lookup->out[0])
+            s->lookup->out[0][vector] = to_float(sums->passed) * 0x1p-8F;
+    } else if (k.type == TEXEL_UNORM8) {
+        write_unorm8(&s->rows, vector, sums->unorm8);
+    } else if (k.type == TEXEL_SRGB) {
+        write_srgb(&s->rows, vector, sums->srgb);
+    } else if (k.type >= TEXEL_HALF) {
+        write_floats(k, &s->rows, vector, prints, count, slice_count(k));
+    } else {
+        for (int place = 0; place < k.channels; place++)
+            if (s->rows.row[place])
+                s->rows.row[place][vector] = filter_codes(k, prints, count, place);
+    }
+}
+
+/* Every filtered sample's LOD, taps and weights pass through here. */
+INLINE void sample_filtered(const sampling *s, int vector, const vi coordinates[3], vi lod)
+{
+    const level_table *table = &s->texture->levels;
+    sampler_traits k = s->k;
+    vi coarse_share = lod & 255;
+    int levels = k.mips && any(nonzero(coarse_share) & s->lookup->live[vector]) ? 2 : 1;
+    footprint prints[MAX_FOOTPRINTS];
+    running_sums sums = {0};
+    for (int i = 0; i < levels; i++) {
+        footprint *first = sums_as_it_goes(k) ? prints : &prints[i * slice_count(k)];
+        mip_level level = k.mips ? level_at(table, (lod + 255 * i) >> 8) : base_level(table);
+        find_footprints(first, s, &level, coordinates, i ? coarse_share : 256 - coarse_share);
+        add_level(&sums, s, vector, first);
+    }
+    write_filtered(s, vector, &sums, prints, levels * slice_count(k));
+}
+
+INLINE void sample_vectors(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods,
+                           sampler_traits k)
+{
+    sampling s = {texture, lookup, k, stored_channels(texture, k, lookup)};
+    for (int vector = 0; vector < lookup->count; vector++) {
+        if (!any(lookup->live[vector]))
+            continue;
+        vi coordinates[3], lod = k.mips ? lods[vector] : splat_i(0);
+        read_coordinates(coordinates, &s, vector);
+        if (k.filter == FILTER_POINT && !k.compare)
+            sample_point(&s, vector, coordinates, lod);
+        else
+            sample_filtered(&s, vector, coordinates, lod);
+        if (!k.compare)
+            write_missing_channels(k, lookup, vector, mask_full());
+    }
+}
+
+/* lods is NULL for level 0. */
+typedef void kernel(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods);
+
+/* The margin is one texel wide, so it cannot serve an offset; comparing takes a reference. */
+INLINE sampler_traits lookup_traits(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods)
+{
+    sampler_traits k = texture->traits;
+    k.mips = (int8_t)(lods != NULL);
+    k.compare = (int8_t)(k.compare && lookup->reference);
+    if (k.access == ACCESS_FOOTPRINTS && (lookup->offset[0] | lookup->offset[1]))
+        k.access = ACCESS_TEXELS;
+    return k;
+}
+
+static NOINLINE void sample_generic(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods)
+{
+    sample_vectors(texture, lookup, lods, lookup_traits(texture, lookup, lods));
+}
+
+#ifdef GR_TRACE
+#define KERNEL_ENTRY(name, ...) sample_generic,
+#else
+#define KERNEL_ENTRY(name, ...) sample_##name,
+#define KERNEL_DEFINITION(name, ...) \
+    static void sample_##name(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods) \
+    { \
+        sample_if_it_fits(texture, lookup, lods, (sampler_traits){__VA_ARGS__}); \
+    }
+
+INLINE void sample_if_it_fits(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods,
+                              sampler_traits fixed)
+{
+    sampler_traits own = texture->traits;
+    own.mips = (int8_t)(lods != NULL);
+    if (fixed.access == ACCESS_FOOTPRINTS ? lookup->offset[0] | lookup->offset[1]
+                                          : fixed.compare && !lookup->reference)
+        sample_generic(texture, lookup, lods);
+    else
+        sample_vectors(texture, lookup, lods, fix_traits(fixed, own));
+}
+
+SAMPLER_KERNELS(KERNEL_DEFINITION)
+#endif
+
+static kernel *const kernels[KERNEL_COUNT] = {sample_generic, SAMPLER_KERNELS(KERNEL_ENTRY)};
+
+typedef void lod_source(vi *lods, const gr_bound_texture *texture, const gr_lookup *lookup);
+
+static NOINLINE void sample_mips(const gr_bound_texture *texture, const gr_lookup *lookup, lod_source *source)
+{
+    vi lods[ROW_VECTORS];
+    source(lods, texture, lookup);
+    kernels[texture->kernel[1]](texture, lookup, lods);
+}
+
+INLINE void sample_with(const gr_bound_texture *texture, const gr_lookup *lookup, lod_source *source)
+{
+    if (source && texture->traits.mips)
+        sample_mips(texture, lookup, source);
+    else
+        kernels[texture->kernel[0]](texture, lookup, NULL);
+}
+
+void gr_sample(const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    sample_with(texture, lookup, gr_lod_from_quads);
+}
+
+void gr_sample_lod(const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    sample_with(texture, lookup, lookup->lod ? gr_lod_explicit : NULL);
+}
+
+void gr_sample_grad(const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    sample_with(texture, lookup, gr_lod_from_gradients);
+}

@@ -1,0 +1,76 @@
+/* Decoding stored texels. Channels are numbered by their place in memory. */
+#ifndef GR_SAMPLER_TEXEL_H
+#define GR_SAMPLER_TEXEL_H
+
+#include "rasterizer/output/half.h"
+#include "rasterizer/output/srgb.h"
+#include "rasterizer/output/unorm.h"
+#include "rasterizer/sampler/texture.h"
+
+/* The GPU decodes sRGB to mantissa << shift, in units of 2^-14. A marked value is twice that, plus
+ * 1 << shift, so that its lowest set bit gives the shift. Alpha is marked with a shift of 0. A plain 0
+ * is zero too. */
+INLINE vi marked_srgb(vi code)
+{
+    return to_int(from_srgb(code) * 0x1p15F) + (splat_i(1) << srgb_shift(code));
+}
+
+#define MARKED_ALPHA(code) ((code) << 1 | 1)
+
+/* From four codes in words[0] to four marked values in two words. */
+static NOINLINE __attribute__((unused)) void widen_srgb(vi words[4])
+{
+    vu codes = (vu)words[0];
+    words[0] = marked_srgb((vi)codes & 255) | (vi)((vu)marked_srgb((vi)codes >> 8 & 255) << 16);
+    words[1] = marked_srgb((vi)codes >> 16 & 255) | (vi)(MARKED_ALPHA(codes >> 24) << 16);
+}
+
+INLINE vi field(vi word, int first_bit, int bits)
+{
+    return (vi)((vu)word >> first_bit) & ((1 << bits) - 1);
+}
+
+INLINE vi signed_byte(vi word, int place)
+{
+    return (vi)((vu)word << (24 - 8 * place)) >> 24;
+}
+
+INLINE vi field16(const vi words[4], int place)
+{
+    return field(words[place >> 1], 16 * (place & 1), 16);
+}
+
+INLINE vf decode_srgb(sampler_traits k, const vi words[4], int place)
+{
+    if (k.bytes != WIDE_SRGB_BYTES)
+        return place == 3 ? from_unorm(field(words[0], 24, 8), 8) : from_srgb(field(words[0], 8 * place, 8));
+    vi marked = field16(words, place);
+    return place == 3 ? from_unorm(marked >> 1, 8) : to_float(marked & (marked - 1)) * 0x1p-15F;
+}
+
+/* The unfiltered value of a channel that the format has. */
+INLINE vf decode_channel(sampler_traits k, const vi words[4], int place)
+{
+    switch (k.type) {
+    case TEXEL_UNORM8:
+        return from_unorm(field(words[0], 8 * place, 8), 8);
+    case TEXEL_SRGB:
+        return decode_srgb(k, words, place);
+    case TEXEL_SNORM8:
+        return from_snorm8(signed_byte(words[0], place));
+    case TEXEL_RGB10A2:
+        return from_unorm(field(words[0], 10 * place, 10), place == 3 ? 2 : 10);
+    case TEXEL_UNORM16:
+        return from_unorm(field16(words, place), 16);
+    case TEXEL_DEPTH24:
+        return from_unorm(field(words[0], 8, 24), 24);
+    case TEXEL_HALF:
+        return place & 1 ? from_half_high(words[place >> 1]) : from_half(words[place >> 1]);
+    case TEXEL_SMALL_FLOAT:
+        return from_half(small_float_as_half(words[0], place));
+    default:
+        return (vf)words[place];
+    }
+}
+
+#endif
