@@ -29,12 +29,12 @@ INLINE vi to_half_verbatim(vf x)
     return select_i(lt_i(a, splat_i(FLOAT_INFINITY)), half, payload | HALF_INFINITY) | ((vi)x >> 16 & 0x8000);
 }
 
-/* Each instruction set defines these:
+/* Each instruction set defines these. Those that give halves need FLOAT_NEAREST.
  *
  *   from_half(word)                   the low 16 bits of each lane
  *   from_halves(out, word)            the low and the high 16 bits; cheaper than two calls
  *   to_half_toward_zero(x)            finite overflow gives 65504; the high 16 bits are 0
- *   to_half_nearest(x)                ties to even; the mode must be FLOAT_NEAREST
+ *   to_half_nearest(x)                ties to even
  *   to_halves_toward_zero(low, high), to_halves_nearest(low, high)      two to a lane
  *   round_to_half(x), chop_to_half(x)       there and back: to nearest, and toward zero */
 #if LANES > 4
@@ -137,6 +137,26 @@ INLINE vf chop_to_half(vf x)
 
 #else
 
+#if defined(__aarch64__)
+
+INLINE vf from_half(vi word)
+{
+    return (vf)vcvt_f32_f16(vreinterpret_f16_u16(vmovn_u32((uint32x4_t)word)));
+}
+
+INLINE vi to_half_nearest(vf x)
+{
+    return (vi)vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)x)));
+}
+
+INLINE vi to_half_toward_zero(vf x)
+{
+    vi nearest = to_half_nearest(x);
+    return nearest + lt_f(abs_f(x), abs_f(from_half(nearest)));
+}
+
+#else
+
 /* These are long without F16C, so the compiler decides whether to inline them. */
 static inline vf from_half(vi word)
 {
@@ -157,6 +177,8 @@ static inline vi to_half_nearest(vf x)
     vi nan = is_nan(x) & (((vi)x >> 13 & 0x3ff) | 0x200);
     return select_i(lt_i(a, splat_i(0x38800000)), denormal, normal) | nan | ((vi)x >> 16 & 0x8000);
 }
+
+#endif
 
 INLINE void from_halves(vf out[2], vi word)
 {

@@ -9,16 +9,58 @@ extern const float gr_srgb_linear[256];
 /* The code of each half from 0 to 1, indexed by its bits >> 1, and padded to whole words. */
 extern const uint8_t gr_srgb_code[0x3c00 / 2 + 4];
 
+/* The same in forms that AVX-512 can permute, which is faster than its gather. */
+typedef struct gr_srgb_short_tables {
+    _Alignas(64) uint16_t linear[256]; /* in units of 2^-14 */
+    uint16_t next[256];                /* the first half past each code */
+    /* Over each 512 halves, a line in 1/256 codes whose floor is the code or one less. */
+    uint16_t start[32], rise[32];
+} gr_srgb_short_tables;
+extern const gr_srgb_short_tables gr_srgb_shorts;
+
+/* from_srgb takes a code, and srgb_from_half the bits of a half between +0 and 1. */
+#if LANES == 16
+
+INLINE __m512i look_up_shorts(const uint16_t table[256], __m512i index)
+{
+    __m512i quarters[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        quarters[i] = _mm512_permutex2var_epi16((__m512i)load_i(table + 64 * i), index,
+                                                (__m512i)load_i(table + 64 * i + 32));
+    __mmask32 odd = _mm512_movepi16_mask((__m512i)((vs)index << 9)),
+              high = _mm512_movepi16_mask((__m512i)((vs)index << 8));
+    return _mm512_mask_blend_epi16(high, _mm512_mask_blend_epi16(odd, quarters[0], quarters[1]),
+                                   _mm512_mask_blend_epi16(odd, quarters[2], quarters[3]));
+}
+
+INLINE vf from_srgb(vi code)
+{
+    return to_float((vi)look_up_shorts(gr_srgb_shorts.linear, (__m512i)code)) * 0x1p-14F;
+}
+
+INLINE vi srgb_from_half(vi half)
+{
+    __m512i segment = (__m512i)((vs)half >> 9);
+    __m512i start = _mm512_permutexvar_epi16(segment, (__m512i)load_i(gr_srgb_shorts.start));
+    __m512i rise = _mm512_permutexvar_epi16(segment, (__m512i)load_i(gr_srgb_shorts.rise));
+    vs code = ((vs)start + (vs)_mm512_mulhi_epu16((__m512i)((vs)half << 7), rise)) >> 8;
+    return (vi)(code - (vs)((vs)half >= (vs)look_up_shorts(gr_srgb_shorts.next, (__m512i)code)));
+}
+
+#else
+
 INLINE vf from_srgb(vi code)
 {
     return (vf)gather_i(gr_srgb_linear, code);
 }
 
-/* From the bits of a half between +0 and 1. */
 INLINE vi srgb_from_half(vi half)
 {
     return gather_i(gr_srgb_code, half >> 3) >> ((half & 6) << 2) & 255;
 }
+
+#endif
 
 INLINE vi srgb_shift(vi code)
 {
