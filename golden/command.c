@@ -17,7 +17,7 @@ static const gr_command *const commands[] = {
 
     // &gr_command_check,
 
-    // &gr_command_diff,
+    &gr_command_diff,
 
     // &gr_command_info,
 

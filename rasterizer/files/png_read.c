@@ -156,7 +156,7 @@ static bool unfilter(uint8_t *restrict row, const uint8_t *restrict above, size_
 {
     enum { NONE, SUB, UP, AVERAGE, PAETH };
     for (size_t i = 0; filter >= UP && i < (filter == UP ? bytes : step); i++)
-        row[i] += (uint8_t)(filter == AVERAGE ? above[i] / 2 : above[i]);
+        row[i] = (uint8_t)(row[i] + (above[i] >> (filter == AVERAGE)));
     for (size_t i = step; filter == SUB && i < bytes; i++)
         row[i] += row[i - step];
     for (size_t i = step; filter == AVERAGE && i < bytes; i++)
