@@ -1,0 +1,103 @@
+#include "techniques/shared/draw.h"
+#include "techniques/shared/upload.h"
+
+static gr_draw *draw_with_lights(gr_recorder *rec, const gr_brush *brush, const gr_object *object,
+                                 int first_light, int light_count)
+{
+    gr_draw_desc desc = gr_upload_mesh(rec, object->mesh);
+    desc.label = object->name;
+    desc.shader = brush->shader;
+    desc.state = brush->state;
+    if (object->material->two_sided && desc.state.cull == GR_CULL_BACK)
+        desc.state.cull = GR_CULL_NONE;
+    if (gr_determinant(brush->viewpoint->view) < 0)
+        desc.state.front_clockwise = !desc.state.front_clockwise;
+
+    gr_draw *draw = gr_add_draw(brush->pass, &desc);
+    gr_offer_viewpoint(rec, draw, brush->viewpoint);
+    gr_offer_transform(draw, brush->viewpoint, object->transform);
+    gr_offer_material(rec, draw, object->material);
+    gr_offer_lights(draw, brush->viewpoint, light_count ? &rec->scene->lights[first_light] : NULL,
+                    light_count);
+    return draw;
+}
+
+/* Adds lights to an object that has just been drawn, and nothing else: no ambient or emitted light. */
+static void add_lights(gr_recorder *rec, const gr_brush *brush, const gr_object *object, int first_light)
+{
+    gr_brush additive = *brush;
+    additive.state.color[0] = gr_blend(GR_FACTOR_ONE, GR_FACTOR_ONE);
+    additive.state.color[0].keep = GR_ALPHA;
+    if (brush->state.depth.write)
+        additive.state.depth = (gr_depth_state){.compare = GR_COMPARE_EQUAL};
+    gr_material dark = *object->material;
+    dark.emissive = 0;
+    gr_object again = *object;
+    again.material = &dark;
+
+    int remaining = rec->scene->light_count - first_light;
+    gr_draw *draw = draw_with_lights(rec, &additive, &again, first_light,
+                                     remaining < GR_LIGHTS_PER_DRAW ? remaining : GR_LIGHTS_PER_DRAW);
+    gr_vec3 no_ambient = {0};
+    GR_OFFER(draw, "ambient", no_ambient);
+}
+
+gr_draw *gr_draw_object(gr_recorder *rec, const gr_brush *brush, const gr_object *object)
+{
+    int light_count = rec->scene->light_count;
+    if (!brush->any_light_count || light_count <= GR_LIGHTS_PER_DRAW)
+        return draw_with_lights(rec, brush, object, 0, light_count);
+    gr_draw *draw = draw_with_lights(rec, brush, object, 0, GR_LIGHTS_PER_DRAW);
+    for (int first = GR_LIGHTS_PER_DRAW; first < light_count; first += GR_LIGHTS_PER_DRAW)
+        add_lights(rec, brush, object, first);
+    return draw;
+}
+
+static void draw_roles(gr_recorder *rec, const gr_brush *brush, gr_roles roles, gr_draw_hook *each_draw,
+                       const void *user)
+{
+    for (int i = 0; i < rec->scene->object_count; i++) {
+        const gr_object *object = &rec->scene->objects[i];
+        gr_draw *draw = gr_has_role(object, roles) ? gr_draw_object(rec, brush, object) : NULL;
+        if (draw && each_draw)
+            each_draw(draw, object, user);
+    }
+}
+
+void gr_draw_objects(gr_recorder *rec, const gr_brush *brush, gr_roles roles)
+{
+    draw_roles(rec, brush, roles, NULL, NULL);
+}
+
+void gr_draw_solids(gr_recorder *rec, const gr_brush *brush, gr_roles roles, gr_draw_hook *each_draw,
+                    const void *user)
+{
+    draw_roles(rec, brush, roles & ~GR_ROLES(DECAL), each_draw, user);
+    gr_brush biased = *brush;
+    biased.state.bias = (gr_depth_bias){.constant = -32, .slope = -1};
+    biased.state.depth.compare = GR_COMPARE_LESS_EQUAL;
+    draw_roles(rec, &biased, roles & GR_ROLES(DECAL), each_draw, user);
+}
+
+gr_draw *gr_draw_fullscreen_with(gr_recorder *rec, const gr_brush *brush, const char *label)
+{
+    gr_viewpoint viewpoint = brush->viewpoint ? *brush->viewpoint : gr_camera_viewpoint(rec);
+    gr_draw_desc desc = {.label = label, .shader = brush->shader, .state = brush->state, .count = 3};
+    gr_draw *draw = gr_add_draw(brush->pass, &desc);
+    gr_offer_viewpoint(rec, draw, &viewpoint);
+    gr_offer_lights(draw, &viewpoint, rec->scene->lights, rec->scene->light_count);
+    return draw;
+}
+
+gr_draw *gr_draw_fullscreen(gr_recorder *rec, gr_pass *pass, const gr_viewpoint *viewpoint,
+                            const gr_shader *shader)
+{
+    gr_brush brush = {.pass = pass, .viewpoint = viewpoint, .shader = shader};
+    return gr_draw_fullscreen_with(rec, &brush, shader->name);
+}
+
+gr_draw *gr_add_fullscreen_pass(gr_recorder *rec, const gr_texture *target, const gr_shader *shader)
+{
+    return target ? gr_draw_fullscreen(rec, gr_continue_pass(rec, target->label, target, NULL), NULL, shader)
+                  : NULL;
+}
