@@ -7,6 +7,15 @@
 
 INLINE vm convert_quickly(vi words[4], const gr_format_info *format, const vf color[4])
 {
+    if (format->encoding == GR_ENCODING_SRGB && LANES == 16) {
+        /* The permutes work on 16-bit lanes, so the outer two channels share a look-up. */
+        int low = format->shift[0] ? 2 : 0;
+        words[0] =
+            srgb_from_half(to_halves_toward_zero(before_srgb(color[low]), before_srgb(color[2 - low])));
+        put_code(words, format, 1, encode_srgb(1, color[1]));
+        put_code(words, format, 3, encode_srgb(3, color[3]));
+        return mask_none();
+    }
     UNROLL
     for (int c = 0; c < 4; c++) {
         if (c < format->channels && (format->encoding != GR_ENCODING_HALF || format->channels == 1))

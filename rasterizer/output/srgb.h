@@ -13,21 +13,25 @@ extern const uint8_t gr_srgb_code[0x3c00 / 2 + 4];
 typedef struct gr_srgb_short_tables {
     _Alignas(64) uint16_t linear[256]; /* in units of 2^-14 */
     uint16_t next[256];                /* the first half past each code */
-    /* Over each 512 halves, a line in 1/256 codes whose floor is the code or one less. */
-    uint16_t start[32], rise[32];
+    /* Over each 256 halves, a line in 1/256 codes whose floor is the code or one less. */
+    uint16_t start[64], rise[64];
 } gr_srgb_short_tables;
 extern const gr_srgb_short_tables gr_srgb_shorts;
 
 /* from_srgb takes a code, and srgb_from_half the bits of a half between +0 and 1. */
 #if LANES == 16
 
-INLINE __m512i look_up_shorts(const uint16_t table[256], __m512i index)
+INLINE __m512i look_up_64(const uint16_t table[64], __m512i index)
+{
+    return _mm512_permutex2var_epi16((__m512i)load_i(table), index, (__m512i)load_i(table + 32));
+}
+
+INLINE __m512i look_up_256(const uint16_t table[256], __m512i index)
 {
     __m512i quarters[4];
     UNROLL
     for (int i = 0; i < 4; i++)
-        quarters[i] = _mm512_permutex2var_epi16((__m512i)load_i(table + 64 * i), index,
-                                                (__m512i)load_i(table + 64 * i + 32));
+        quarters[i] = look_up_64(table + 64 * i, index);
     __mmask32 odd = _mm512_movepi16_mask((__m512i)((vs)index << 9)),
               high = _mm512_movepi16_mask((__m512i)((vs)index << 8));
     return _mm512_mask_blend_epi16(high, _mm512_mask_blend_epi16(odd, quarters[0], quarters[1]),
@@ -36,16 +40,15 @@ INLINE __m512i look_up_shorts(const uint16_t table[256], __m512i index)
 
 INLINE vf from_srgb(vi code)
 {
-    return to_float((vi)look_up_shorts(gr_srgb_shorts.linear, (__m512i)code)) * 0x1p-14F;
+    return to_float((vi)look_up_256(gr_srgb_shorts.linear, (__m512i)code)) * 0x1p-14F;
 }
 
 INLINE vi srgb_from_half(vi half)
 {
-    __m512i segment = (__m512i)((vs)half >> 9);
-    __m512i start = _mm512_permutexvar_epi16(segment, (__m512i)load_i(gr_srgb_shorts.start));
-    __m512i rise = _mm512_permutexvar_epi16(segment, (__m512i)load_i(gr_srgb_shorts.rise));
-    vs code = ((vs)start + (vs)_mm512_mulhi_epu16((__m512i)((vs)half << 7), rise)) >> 8;
-    return (vi)(code - (vs)((vs)half >= (vs)look_up_shorts(gr_srgb_shorts.next, (__m512i)code)));
+    vs start = (vs)look_up_64(gr_srgb_shorts.start, (__m512i)((vs)half >> 8));
+    vs rise = (vs)look_up_64(gr_srgb_shorts.rise, (__m512i)((vs)half >> 8));
+    vs code = (start + ((vs)half & 255) * rise) >> 8;
+    return (vi)(code - (vs)((vs)half >= (vs)look_up_256(gr_srgb_shorts.next, (__m512i)code)));
 }
 
 #else

@@ -62,10 +62,15 @@ INLINE vi srgb_channel_from_half(int channel, vi half)
 }
 
 /* On its way to sRGB a value becomes a half: truncated below 0.5, and rounded above. */
-INLINE vi encode_srgb(int channel, vf x)
+INLINE vf before_srgb(vf x)
 {
     x = saturate_f(x);
-    x = select_f(lt_f(x, splat_f(0.5F)), x, x + 0x1p-12F);
+    return select_f(lt_f(x, splat_f(0.5F)), x, x + 0x1p-12F);
+}
+
+INLINE vi encode_srgb(int channel, vf x)
+{
+    x = before_srgb(x);
     return channel < 3 ? srgb_from_half(to_half_toward_zero(x)) : to_fixed(chop_to_half(x), 8, 8);
 }
 

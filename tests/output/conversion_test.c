@@ -44,8 +44,7 @@ TEST(the_srgb_tables_follow_the_curve_and_agree)
         double x = half_value(half), curve = x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055;
         int code = srgb_from_half(splat_i(half))[0];
         CHECK_NEAR(code, 255 * curve, 0.61);
-        int line =
-            (gr_srgb_shorts.start[half >> 9] + ((half & 511) * gr_srgb_shorts.rise[half >> 9] >> 9)) >> 8;
+        int line = (gr_srgb_shorts.start[half >> 8] + (half & 255) * gr_srgb_shorts.rise[half >> 8]) >> 8;
         CHECK_EQ(line + (half >= gr_srgb_shorts.next[line]), code);
     }
     for (int code = 0; code < 256; code++) {
