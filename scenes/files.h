@@ -26,7 +26,8 @@ void gr_stage_mesh(gr_scene *scene, const char *path);
 /* Fills an empty scene for --scene. */
 void gr_read_scene(gr_scene *scene, const char *path);
 
-/* Writes scene.obj (in world space), scene.mtl and the textures as PNG files into a folder that exists. */
+/* Writes scene.obj (in world space), scene.mtl and the textures (PNG; heights as DDS) into a folder that
+ * exists. */
 bool gr_write_obj(const gr_scene *scene, const char *folder, gr_error *err);
 
 #endif

@@ -45,7 +45,8 @@ typedef struct gr_map {
     gr_format format; /* GR_FORMAT_RGBA8_SRGB for colours, GR_FORMAT_R16 for heights */
     int width, height, levels;
     const void *texels;
-    int index; /* the position in gr_scene.maps */
+    int index;        /* the position in gr_scene.maps */
+    const char *path; /* the file that it came from, or NULL */
 } gr_map;
 
 /* Colours are linear. The defaults are in brackets. */
@@ -256,5 +257,7 @@ gr_mesh *gr_compute_tangents(gr_mesh *mesh); /* from positions, normals and uvs 
 
 gr_bounds gr_mesh_bounds(const gr_mesh *mesh);
 double gr_mesh_area(const gr_mesh *mesh);
+/* Of the triangle that starts at an index. Its length is twice the area. */
+gr_dvec3 gr_face_normal(const gr_mesh *mesh, uint32_t index);
 
 #endif

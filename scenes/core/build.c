@@ -23,7 +23,7 @@ gr_material *gr_add_material(gr_scene *scene, const char *name, gr_vec3 albedo)
         .power = 32,
         .opacity = 1,
         .transmittance = albedo,
-        .height_scale = 0.05f,
+        .height_scale = (float)GR_DEFAULT_HEIGHT_SCALE,
         .extinction = {1, 1, 1},
         .index = scene->material_count,
     };

@@ -27,6 +27,15 @@ static bool is_color(const char *what, gr_vec3 color, double high, gr_error *err
     return all_within(what, gr_to_dvec3(color), 0, high, err);
 }
 
+bool gr_check_environment(const gr_scene *scene, gr_error *err)
+{
+    return is_color("ambient", scene->ambient, LARGEST, err) &&
+           is_color("sky-zenith", scene->sky_zenith, LARGEST, err) &&
+           is_color("sky-horizon", scene->sky_horizon, LARGEST, err) &&
+           is_color("fog-color", scene->fog_color, LARGEST, err) &&
+           within("fog-density", (double)scene->fog_density, 0, LARGEST, err);
+}
+
 bool gr_check_material(const gr_material *material, gr_error *err)
 {
     return is_color("albedo", material->albedo, 1, err) &&
@@ -45,7 +54,7 @@ bool gr_check_object(const gr_object *object, gr_error *err)
         if (!within("a term of the transform", object->transform.m[i / 4][i % 4], -LARGEST, LARGEST, err))
             return false;
     return gr_determinant(object->transform) != 0 ||
-           gr_fail(err, GR_ERROR_SCENE, "the transform flattens it; no scale may be 0");
+           gr_fail(err, GR_ERROR_SCENE, "scale is 0, which flattens the object");
 }
 
 bool gr_check_light(const gr_light *light, gr_error *err)
@@ -53,7 +62,8 @@ bool gr_check_light(const gr_light *light, gr_error *err)
     if (!is_color("color", light->color, LARGEST, err))
         return false;
     if (light->kind != GR_LIGHT_POINT && !(gr_length(light->direction) > 0))
-        return gr_fail(err, GR_ERROR_SCENE, "it points in no direction");
+        return gr_fail(err, GR_ERROR_SCENE, "%s gives the light no direction",
+                       light->kind == GR_LIGHT_SPOT ? "target" : "direction 0 0 0");
     if (light->kind == GR_LIGHT_DIRECTIONAL)
         return true;
     gr_dvec3 terms = {light->attenuation[0], light->attenuation[1], light->attenuation[2]};
@@ -64,8 +74,8 @@ bool gr_check_light(const gr_light *light, gr_error *err)
     if (gr_length(terms) == 0)
         return gr_fail(err, GR_ERROR_SCENE, "attenuation is 0 0 0; use 1 0 0 for none");
     return light->kind == GR_LIGHT_POINT ||
-           (within("the outer angle", light->outer_degrees, 0.1, 179, err) &&
-            within("the inner angle", light->inner_degrees, 0, light->outer_degrees, err) &&
+           (within("outer", light->outer_degrees, 0.1, 179, err) &&
+            within("inner", light->inner_degrees, 0, light->outer_degrees, err) &&
             within("falloff", light->falloff, 0, LARGEST, err));
 }
 
@@ -88,7 +98,7 @@ bool gr_check_camera(const gr_camera *camera, gr_error *err)
         return gr_fail(err, GR_ERROR_SCENE, "far is %g, but must be beyond near, %g", camera->far,
                        camera->near);
     return gr_length(gr_sub(camera->target, camera->position)) > 0 ||
-           gr_fail(err, GR_ERROR_SCENE, "its target is its own position");
+           gr_fail(err, GR_ERROR_SCENE, "target is the camera's own position");
 }
 
 static bool check_mesh(const gr_mesh *mesh, gr_error *err)
@@ -122,7 +132,7 @@ static bool check_contents(const gr_scene *scene, gr_error *err)
     for (int i = 0; i < scene->particle_count; i++)
         if (!gr_check_particle(&scene->particles[i], err))
             return gr_fail_within(err, "particle %d", i);
-    return true;
+    return gr_check_environment(scene, err);
 }
 
 /* A mirroring transform would turn front faces into back faces, so the mesh is mirrored instead. */

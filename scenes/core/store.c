@@ -138,3 +138,10 @@ void gr_scene_warn(gr_scene *scene, const char *format, ...)
     va_end(arguments);
     scene->warnings = gr_scene_name(scene, "%s%s\n", earlier ? scene->warnings : "", line);
 }
+
+void gr_make_plain(char *name)
+{
+    for (; *name; name++)
+        if (!(*name == '-' || (*name >= '0' && *name <= '9') || ((*name | 32) >= 'a' && (*name | 32) <= 'z')))
+            *name = '_';
+}

@@ -4,6 +4,8 @@
 
 #include "scenes/scene.h"
 
+#define GR_DEFAULT_HEIGHT_SCALE 0.05
+
 typedef struct gr_pattern_maps {
     const gr_map *color, *height;
 } gr_pattern_maps;
@@ -30,7 +32,11 @@ void *gr_scene_grow(gr_scene *scene, void *array, size_t count, size_t size);
 
 void gr_scene_warn(gr_scene *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Each fails, naming the value, if no technique could use it. */
+/* Replaces all but ASCII letters, digits and hyphens by underscores. */
+void gr_make_plain(char *name);
+
+/* Each fails if no technique could use a value. The message starts with its name in a scene file. */
+bool gr_check_environment(const gr_scene *scene, gr_error *err);
 bool gr_check_material(const gr_material *material, gr_error *err);
 bool gr_check_object(const gr_object *object, gr_error *err);
 bool gr_check_light(const gr_light *light, gr_error *err);

@@ -22,16 +22,27 @@ void gr_key_table_free(gr_key_table *table)
     table->slots = NULL;
 }
 
+/* The key's slot, or the empty one where it would go. */
+static struct gr_key_slot *find_slot(const gr_key_table *table, gr_key key)
+{
+    for (size_t at = gr_key_hash(key);; at++) {
+        struct gr_key_slot *slot = &table->slots[at & table->mask];
+        if (!slot->item_plus_one || !memcmp(&slot->key, &key, sizeof key))
+            return slot;
+    }
+}
+
 uint32_t gr_key_table_intern(gr_key_table *table, gr_key key, uint32_t item)
 {
-    size_t at = gr_hash(key.words[0] ^ gr_hash(key.words[1] ^ gr_hash(key.words[2])));
-    for (;; at++) {
-        struct gr_key_slot *slot = &table->slots[at & table->mask];
-        if (!slot->item_plus_one)
-            *slot = (struct gr_key_slot){key, item + 1};
-        if (!memcmp(&slot->key, &key, sizeof key))
-            return slot->item_plus_one - 1;
-    }
+    struct gr_key_slot *slot = find_slot(table, key);
+    if (!slot->item_plus_one)
+        *slot = (struct gr_key_slot){key, item + 1};
+    return slot->item_plus_one - 1;
+}
+
+uint32_t gr_key_table_find(const gr_key_table *table, gr_key key)
+{
+    return find_slot(table, key)->item_plus_one - 1;
 }
 
 gr_key gr_position_key(gr_vec3 position)

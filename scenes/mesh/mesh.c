@@ -109,8 +109,7 @@ static gr_dvec3 side(const gr_mesh *mesh, uint32_t index, uint32_t to)
                   gr_to_dvec3(corner(mesh, index)->position));
 }
 
-/* Its length is twice the triangle's area. */
-static gr_dvec3 face_normal(const gr_mesh *mesh, uint32_t index)
+gr_dvec3 gr_face_normal(const gr_mesh *mesh, uint32_t index)
 {
     return gr_cross(side(mesh, index, 1), side(mesh, index, 2));
 }
@@ -120,7 +119,7 @@ gr_mesh *gr_compute_normals(gr_mesh *mesh)
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         mesh->vertices[i].normal = (gr_vec3){0, 0, 0};
     for (uint32_t i = 0; i + 2 < mesh->index_count; i += 3) {
-        gr_dvec3 normal = face_normal(mesh, i);
+        gr_dvec3 normal = gr_face_normal(mesh, i);
         for (uint32_t k = 0; k < 3; k++)
             corner(mesh, i + k)->normal =
                 gr_to_vec3(gr_add(gr_to_dvec3(corner(mesh, i + k)->normal), normal));
@@ -180,6 +179,6 @@ double gr_mesh_area(const gr_mesh *mesh)
 {
     double area = 0;
     for (uint32_t i = 0; i + 2 < mesh->index_count; i += 3)
-        area += gr_length(face_normal(mesh, i)) / 2;
+        area += gr_length(gr_face_normal(mesh, i)) / 2;
     return area;
 }

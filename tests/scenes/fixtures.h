@@ -25,11 +25,4 @@ static inline gr_dvec3 corner_at(const gr_mesh *mesh, uint32_t index)
     return gr_to_dvec3(mesh->vertices[mesh->indices[index]].position);
 }
 
-/* Of the triangle that starts at index; twice as long as its area. */
-static inline gr_dvec3 face_at(const gr_mesh *mesh, uint32_t index)
-{
-    gr_dvec3 a = corner_at(mesh, index);
-    return gr_cross(gr_sub(corner_at(mesh, index + 1), a), gr_sub(corner_at(mesh, index + 2), a));
-}
-
 #endif

@@ -13,7 +13,7 @@ static void check_frames(const gr_mesh *mesh)
         CHECK_NEAR(gr_length(n), 1, 1e-6);
         CHECK_NEAR(gr_length(t), 1, 1e-6);
         CHECK_NEAR(gr_dot(n, t), 0, 1e-3);
-        CHECK_THAT(gr_dot(n, face_at(mesh, i)) > 0, "%s: normal of triangle %u", mesh->name, i / 3);
+        CHECK_THAT(gr_dot(n, gr_face_normal(mesh, i)) > 0, "%s: normal of triangle %u", mesh->name, i / 3);
         float u1 = b->uv.x - a->uv.x, v1 = b->uv.y - a->uv.y, u2 = c->uv.x - a->uv.x, v2 = c->uv.y - a->uv.y;
         double uv_area = (double)(u1 * v2 - u2 * v1);
         gr_dvec3 along_u = gr_sub(gr_scale(gr_sub(corner_at(mesh, i + 1), corner_at(mesh, i)), (double)v2),

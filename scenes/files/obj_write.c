@@ -1,0 +1,101 @@
+/* A scene's objects as OBJ, MTL and texture files. */
+#include "rasterizer/api/image_file.h"
+#include "rasterizer/files/file.h"
+#include "scenes/core/store.h"
+#include "scenes/files.h"
+
+typedef struct plain_name {
+    char text[80];
+} plain_name;
+
+/* The number keeps it unique. */
+static plain_name name_of(const char *name, int number)
+{
+    plain_name plain;
+    snprintf(plain.text, sizeof plain.text, "%.60s-%d", name, number);
+    gr_make_plain(plain.text);
+    return plain;
+}
+
+/* Heights have 16 bits, which our PNG files cannot hold. */
+static plain_name file_of(const gr_map *map)
+{
+    plain_name file;
+    snprintf(file.text, sizeof file.text, "%.72s.%s", name_of(map->name, map->index).text,
+             map->format == GR_FORMAT_R16 ? "dds" : "png");
+    return file;
+}
+
+static void print_vector(FILE *out, const char *keyword, gr_dvec3 v)
+{
+    gr_dvec3 rounded = gr_to_dvec3(gr_to_vec3(v));
+    fprintf(out, "%s %.9g %.9g %.9g\n", keyword, rounded.x, rounded.y, rounded.z);
+}
+
+static void print_objects(FILE *out, const gr_scene *scene)
+{
+    fprintf(out, "# World space, +Y up, counter-clockwise faces\nmtllib scene.mtl\n");
+    size_t first = 1;
+    for (int i = 0; i < scene->object_count; i++) {
+        const gr_object *object = &scene->objects[i];
+        const gr_mesh *mesh = object->mesh;
+        gr_dmat4 for_normals = gr_normal_matrix(object->transform);
+        fprintf(out, "\no %s\nusemtl %s\n", name_of(object->name, i).text,
+                name_of(object->material->name, object->material->index).text);
+        for (const gr_vertex *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++) {
+            print_vector(out, "v", gr_transform_point(object->transform, gr_to_dvec3(v->position)));
+            fprintf(out, "vt %.9g %.9g\n", (double)v->uv.x, 1 - (double)v->uv.y);
+            print_vector(out, "vn",
+                         gr_normalize(gr_transform_direction(for_normals, gr_to_dvec3(v->normal))));
+        }
+        for (uint32_t k = 0; k < mesh->index_count; k++) {
+            size_t index = first + mesh->indices[k];
+            fprintf(out, "%s %zu/%zu/%zu%s", k % 3 ? "" : "f", index, index, index, k % 3 == 2 ? "\n" : "");
+        }
+        first += mesh->vertex_count;
+    }
+}
+
+static void print_materials(FILE *out, const gr_scene *scene)
+{
+    fprintf(out, "# Colours are linear, and colour textures sRGB\n");
+    for (int i = 0; i < scene->material_count; i++) {
+        const gr_material *m = scene->materials[i];
+        fprintf(out, "\nnewmtl %s\n", name_of(m->name, i).text);
+        print_vector(out, "Kd", gr_to_dvec3(m->albedo));
+        print_vector(out, "Ks", gr_scale(gr_xyz(1, 1, 1), (double)m->specular));
+        print_vector(out, "Ke", gr_scale(gr_to_dvec3(m->albedo), 8 * (double)m->emissive));
+        print_vector(out, "Tf", gr_to_dvec3(m->transmittance));
+        fprintf(out, "Ns %.9g\nd %.9g\nillum 2\n", (double)m->power, (double)m->opacity);
+        if (m->albedo_map)
+            fprintf(out, "map_Kd %s\n", file_of(m->albedo_map).text);
+        if (m->height_map)
+            fprintf(out, "bump -bm %.7g %s\n", (double)m->height_scale / GR_DEFAULT_HEIGHT_SCALE,
+                    file_of(m->height_map).text);
+    }
+}
+
+static bool write_text(const gr_scene *scene, const char *folder, const char *name,
+                       void (*print)(FILE *, const gr_scene *), gr_error *err)
+{
+    char path[GR_PATH_BYTES];
+    gr_document document;
+    if (!gr_format_path(path, err, "%s/%s", folder, name) || !gr_document_open(&document, err))
+        return false;
+    print(document.out, scene);
+    return gr_document_save(&document, path, err);
+}
+
+bool gr_write_obj(const gr_scene *scene, const char *folder, gr_error *err)
+{
+    for (int i = 0; i < scene->map_count; i++) {
+        const gr_map *map = scene->maps[i];
+        char path[GR_PATH_BYTES];
+        gr_image image = {map->format, map->width, map->height, (void *)map->texels};
+        if (!gr_format_path(path, err, "%s/%s", folder, file_of(map).text) ||
+            !gr_image_write(&image, path, err))
+            return false;
+    }
+    return write_text(scene, folder, "scene.mtl", print_materials, err) &&
+           write_text(scene, folder, "scene.obj", print_objects, err);
+}

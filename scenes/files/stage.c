@@ -1,0 +1,86 @@
+/* The stage for a bare mesh: a floor, a camera and three lights, turned to suit its shape. */
+#include "scenes/core/store.h"
+#include "scenes/files.h"
+
+/* Keeps a flat underside out of the floor's plane. */
+#define LIFT 0.002
+
+typedef struct survey {
+    gr_bounds bounds;
+    gr_dvec3 facing; /* the sum of the faces' normals, by area: zero for a closed mesh */
+    double area;
+    double volume; /* negative if faces look toward the centre */
+} survey;
+
+static survey take_survey(gr_scene *scene)
+{
+    survey s = {gr_measure_scene(scene)};
+    gr_dvec3 center = gr_bounds_center(s.bounds);
+    for (int i = 0; i < scene->object_count; i++) {
+        const gr_mesh *mesh = scene->objects[i].mesh;
+        for (uint32_t k = 0; k < mesh->index_count; k += 3) {
+            gr_dvec3 half_normal = gr_scale(gr_face_normal(mesh, k), 0.5);
+            s.facing = gr_add(s.facing, half_normal);
+            s.area += gr_length(half_normal);
+            s.volume +=
+                gr_dot(gr_sub(gr_to_dvec3(mesh->vertices[mesh->indices[k]].position), center), half_normal) /
+                3;
+        }
+    }
+    return s;
+}
+
+/* Walls that face inward, with a side missing. */
+static bool is_room(const survey *s)
+{
+    gr_dvec3 size = gr_sub(s->bounds.max, s->bounds.min);
+    double opening = gr_length(gr_xyz(s->facing.x, 0, s->facing.z));
+    return s->volume < -0.3 * size.x * size.y * size.z && opening > 0.05 * s->area && opening < 0.5 * s->area;
+}
+
+/* The heading, about +Y from +Z, of the side that is best to look at. */
+static double front_degrees(const survey *s)
+{
+    gr_dvec3 size = gr_sub(s->bounds.max, s->bounds.min);
+    if (is_room(s) || gr_length(gr_xyz(s->facing.x, 0, s->facing.z)) > 0.5 * s->area)
+        return 90 * round(gr_atan2(s->facing.x, s->facing.z) / (GR_PI / 2));
+    return size.z > 1.25 * size.x ? 90 : 0;
+}
+
+static void set_outside(gr_scene *scene, const survey *s, gr_dmat4 front)
+{
+    gr_dvec3 center = gr_bounds_center(s->bounds), size = gr_sub(s->bounds.max, s->bounds.min);
+    double pitch = size.y < 0.25 * fmin(size.x, size.z) ? 0.8 : 0.36;
+    gr_dvec3 margin = {0.04, 0.04, 0.04};
+    gr_bounds framed = {gr_sub(s->bounds.min, margin), gr_add(s->bounds.max, margin)};
+    scene->camera = gr_frame_bounds(framed, gr_transform_direction(front, gr_xyz(-0.45, -pitch, -1)), 35);
+    gr_add_sun(scene, gr_transform_direction(front, gr_xyz(0.45, -0.8, -0.6)), gr_rgb(0.8, 0.72, 0.6));
+    gr_add_point_light(scene, gr_transform_point(front, gr_xyz(2.6, 1.8, -1.2)), gr_rgb(0.4, 0.7, 1.3), 14);
+    gr_add_spot_light(scene, gr_transform_point(front, gr_xyz(3, 4, 3.5)), center, gr_rgb(1.3, 1.15, 0.95),
+                      30, 24, 42);
+}
+
+static void set_inside(gr_scene *scene, const survey *s, gr_dmat4 front)
+{
+    gr_dvec3 center = gr_bounds_center(s->bounds);
+    double height = s->bounds.max.y;
+    scene->camera = gr_frame_bounds(s->bounds, gr_transform_direction(front, gr_xyz(-0.06, -0.04, -1)), 40);
+    gr_add_sun(scene, gr_transform_direction(front, gr_xyz(0.25, -0.35, -1)), gr_rgb(0.3, 0.28, 0.25));
+    gr_add_point_light(scene, gr_transform_point(front, gr_xyz(0, 0.82 * height, 0.15)),
+                       gr_rgb(1.2, 1.05, 0.85), 8);
+    gr_add_spot_light(scene, gr_transform_point(front, gr_xyz(0.7, 0.8 * height, 3)), center,
+                      gr_rgb(0.4, 0.4, 0.45), 30, 25, 50);
+}
+
+void gr_stage_mesh(gr_scene *scene, const char *path)
+{
+    if (!gr_add_obj(scene, path, GR_STAGE_SIZE, gr_translation(0, LIFT, 0)))
+        return;
+    survey s = take_survey(scene);
+    if (s.area == 0)
+        gr_scene_fail(scene, GR_ERROR_SCENE, "%s: no face has any area, so there is nothing to draw", path);
+    (is_room(&s) ? set_inside : set_outside)(scene, &s, gr_rotation(gr_xyz(0, 1, 0), front_degrees(&s)));
+    const gr_material *paving = gr_add_textured(scene, "floor", GR_PATTERN_CHECKER, gr_rgb(0.3, 0.33, 0.38));
+    gr_add_object(scene, "floor", gr_shape_plane(scene, 12, 12, 12), paving, gr_identity());
+    scene->ambient = gr_rgb(0.15, 0.16, 0.2);
+}
