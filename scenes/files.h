@@ -26,8 +26,17 @@ void gr_stage_mesh(gr_scene *scene, const char *path);
 /* Fills an empty scene for --scene. */
 void gr_read_scene(gr_scene *scene, const char *path);
 
-/* Writes scene.obj (in world space), scene.mtl and the textures (PNG; heights as DDS) into a folder that
- * exists. */
-bool gr_write_obj(const gr_scene *scene, const char *folder, gr_error *err);
+/* Receives a file's name, without a folder, and its contents. */
+typedef bool gr_file_sink(void *user, const char *name, const void *data, size_t bytes, gr_error *err);
+
+/* Makes scene.obj (the objects in order, in world space), scene.mtl and a file for each map. */
+bool gr_write_obj(const gr_scene *scene, gr_file_sink *sink, void *user, gr_error *err);
+
+typedef struct gr_file_name {
+    char text[80];
+} gr_file_name;
+
+/* NAME-INDEX.png, or .dds for heights, whose 16 bits our PNG files cannot hold. */
+gr_file_name gr_map_file_name(const gr_map *map);
 
 #endif

@@ -1,26 +1,22 @@
 /* A scene's objects as OBJ, MTL and texture files. */
-#include "rasterizer/api/image_file.h"
+#include "rasterizer/files/codec.h"
 #include "rasterizer/files/file.h"
 #include "scenes/core/store.h"
 #include "scenes/files.h"
-
-typedef struct plain_name {
-    char text[80];
-} plain_name;
+#include <stdlib.h>
 
 /* The number keeps it unique. */
-static plain_name name_of(const char *name, int number)
+static gr_file_name name_of(const char *name, int number)
 {
-    plain_name plain;
+    gr_file_name plain;
     snprintf(plain.text, sizeof plain.text, "%.60s-%d", name, number);
     gr_make_plain(plain.text);
     return plain;
 }
 
-/* Heights have 16 bits, which our PNG files cannot hold. */
-static plain_name file_of(const gr_map *map)
+gr_file_name gr_map_file_name(const gr_map *map)
 {
-    plain_name file;
+    gr_file_name file;
     snprintf(file.text, sizeof file.text, "%.72s.%s", name_of(map->name, map->index).text,
              map->format == GR_FORMAT_R16 ? "dds" : "png");
     return file;
@@ -68,34 +64,42 @@ static void print_materials(FILE *out, const gr_scene *scene)
         print_vector(out, "Tf", gr_to_dvec3(m->transmittance));
         fprintf(out, "Ns %.9g\nd %.9g\nillum 2\n", (double)m->power, (double)m->opacity);
         if (m->albedo_map)
-            fprintf(out, "map_Kd %s\n", file_of(m->albedo_map).text);
+            fprintf(out, "map_Kd %s\n", gr_map_file_name(m->albedo_map).text);
         if (m->height_map)
             fprintf(out, "bump -bm %.7g %s\n", (double)m->height_scale / GR_DEFAULT_HEIGHT_SCALE,
-                    file_of(m->height_map).text);
+                    gr_map_file_name(m->height_map).text);
     }
 }
 
-static bool write_text(const gr_scene *scene, const char *folder, const char *name,
-                       void (*print)(FILE *, const gr_scene *), gr_error *err)
+static bool send_text(const gr_scene *scene, void (*print)(FILE *, const gr_scene *), const char *name,
+                      gr_file_sink *sink, void *user, gr_error *err)
 {
-    char path[GR_PATH_BYTES];
     gr_document document;
-    if (!gr_format_path(path, err, "%s/%s", folder, name) || !gr_document_open(&document, err))
+    if (!gr_document_open(&document, err))
         return false;
     print(document.out, scene);
-    return gr_document_save(&document, path, err);
+    bool sent = gr_document_close(&document, err) && sink(user, name, document.text, document.bytes, err);
+    free(document.text);
+    return sent;
 }
 
-bool gr_write_obj(const gr_scene *scene, const char *folder, gr_error *err)
+static bool send_map(const gr_map *map, gr_file_sink *sink, void *user, gr_error *err)
 {
-    for (int i = 0; i < scene->map_count; i++) {
-        const gr_map *map = scene->maps[i];
-        char path[GR_PATH_BYTES];
-        gr_image image = {map->format, map->width, map->height, (void *)map->texels};
-        if (!gr_format_path(path, err, "%s/%s", folder, file_of(map).text) ||
-            !gr_image_write(&image, path, err))
+    gr_file_name name = gr_map_file_name(map);
+    gr_image image = {map->format, map->width, map->height, (void *)map->texels};
+    gr_bytes encoded;
+    if (!gr_encode_image(&encoded, &image, name.text, err))
+        return false;
+    bool sent = sink(user, name.text, encoded.data, encoded.size, err);
+    free(encoded.data);
+    return sent;
+}
+
+bool gr_write_obj(const gr_scene *scene, gr_file_sink *sink, void *user, gr_error *err)
+{
+    for (int i = 0; i < scene->map_count; i++)
+        if (!send_map(scene->maps[i], sink, user, err))
             return false;
-    }
-    return write_text(scene, folder, "scene.mtl", print_materials, err) &&
-           write_text(scene, folder, "scene.obj", print_objects, err);
+    return send_text(scene, print_materials, "scene.mtl", sink, user, err) &&
+           send_text(scene, print_objects, "scene.obj", sink, user, err);
 }

@@ -26,48 +26,65 @@ static bool weld(gr_topology *topology, const gr_mesh *mesh, uint32_t *first, gr
     return true;
 }
 
-/* Edges between the same two vertices wait in a stack until one comes that runs the other way, so solids
- * that touch along an edge are closed too. A waiting edge's opposite holds the edge below it. */
-static bool pair_edges(gr_topology *topology, uint32_t *waiting, gr_error *err)
+static uint32_t higher_end(const gr_topology *topology, uint32_t edge)
 {
-    uint32_t edge_count = 3 * topology->triangle_count;
-    gr_key_table table;
-    if (!gr_key_table_create(&table, edge_count, err))
-        return false;
-    for (uint32_t edge = 0; edge < edge_count; edge++) {
-        uint32_t from = topology->corners[edge], to = edge_end(topology, edge);
-        gr_key key = {{from < to ? from : to, from < to ? to : from}};
-        waiting[edge] = GR_NO_EDGE;
-        uint32_t *stack = &waiting[gr_key_table_intern(&table, key, edge)], top = *stack;
-        bool pairs = top != GR_NO_EDGE && topology->corners[top] == to;
-        topology->opposite[edge] = top;
-        *stack = pairs ? topology->opposite[top] : edge;
+    uint32_t from = topology->corners[edge], to = edge_end(topology, edge);
+    return from > to ? from : to;
+}
+
+/* Pairs a list of the edges that have the same lower vertex. They wait in a stack at their higher vertex
+ * until one comes that runs the other way, so solids that touch along an edge are closed too. A waiting
+ * edge's opposite holds the edge below it. The stacks are left empty. */
+static void pair_list(gr_topology *topology, uint32_t first, const uint32_t *next, uint32_t *stacks)
+{
+    uint32_t *opposite = topology->opposite;
+    for (uint32_t edge = first; edge != GR_NO_EDGE; edge = next[edge]) {
+        uint32_t *stack = &stacks[higher_end(topology, edge)], top = *stack;
+        bool pairs = top != GR_NO_EDGE && topology->corners[top] != topology->corners[edge];
+        opposite[edge] = top;
+        *stack = pairs ? opposite[top] : edge;
         if (pairs)
-            topology->opposite[top] = edge;
+            opposite[top] = edge;
     }
-    gr_key_table_free(&table);
-    for (uint32_t stack = 0; stack < edge_count; stack++)
-        for (uint32_t edge = waiting[stack]; edge != GR_NO_EDGE; topology->unpaired_count++) {
-            uint32_t below = topology->opposite[edge];
-            topology->opposite[edge] = GR_NO_EDGE;
-            edge = below;
+    for (uint32_t edge = first; edge != GR_NO_EDGE; edge = next[edge])
+        for (uint32_t *stack = &stacks[higher_end(topology, edge)]; *stack != GR_NO_EDGE;) {
+            uint32_t unpaired = *stack;
+            *stack = opposite[unpaired];
+            opposite[unpaired] = GR_NO_EDGE;
+            topology->unpaired_count++;
         }
-    return true;
+}
+
+/* scratch has room for two numbers per vertex and one per edge. */
+static void pair_edges(gr_topology *topology, uint32_t vertex_count, uint32_t *scratch)
+{
+    uint32_t *lists = scratch, *stacks = lists + vertex_count, *next = stacks + vertex_count;
+    for (uint32_t i = 0; i < vertex_count; i++)
+        lists[i] = stacks[i] = GR_NO_EDGE;
+    for (uint32_t edge = 3 * topology->triangle_count; edge-- > 0;) {
+        uint32_t *list =
+            &lists[topology->corners[edge] + edge_end(topology, edge) - higher_end(topology, edge)];
+        next[edge] = *list;
+        *list = edge;
+    }
+    for (uint32_t i = 0; i < vertex_count; i++)
+        pair_list(topology, lists[i], next, stacks);
 }
 
 bool gr_topology_create(gr_topology *topology, const gr_mesh *mesh, gr_error *err)
 {
-    size_t count =
-        (size_t)(mesh->index_count > mesh->vertex_count ? mesh->index_count : mesh->vertex_count) + 1;
-    uint32_t *scratch = calloc(count, sizeof *scratch);
-    *topology = (gr_topology){calloc(count, sizeof(uint32_t)), calloc(count, sizeof(uint32_t))};
+    size_t edges = (size_t)mesh->index_count + 1;
+    uint32_t *scratch = calloc(2 * (size_t)mesh->vertex_count + edges, sizeof *scratch);
+    *topology = (gr_topology){calloc(edges, sizeof(uint32_t)), calloc(edges, sizeof(uint32_t))};
     bool ok = scratch && topology->corners && topology->opposite;
     if (!ok)
         gr_fail(err, GR_ERROR_MEMORY, "out of memory for the edges of mesh \"%s\"", mesh->name);
-    ok = ok && weld(topology, mesh, scratch, err) && pair_edges(topology, scratch, err);
-    free(scratch);
-    if (!ok)
+    ok = ok && weld(topology, mesh, scratch, err);
+    if (ok)
+        pair_edges(topology, mesh->vertex_count, scratch);
+    else
         gr_topology_free(topology);
+    free(scratch);
     return ok;
 }
 

@@ -192,11 +192,18 @@ TEST(the_stage_frames_a_tiny_mesh_far_from_the_origin)
     gr_scene_destroy(scene);
 }
 
+static bool keep_file(void *user, const char *name, const void *data, size_t bytes, gr_error *err)
+{
+    (void)user;
+    (void)err;
+    return test_write(name, data, bytes);
+}
+
 TEST(a_written_scene_reads_back_the_same)
 {
     gr_error err;
     gr_scene *scene = gr_scene_build(gr_scene_still_life, NULL), *copy = new_scene();
-    CHECK_OK(gr_write_obj(scene, test_path(""), &err), err);
+    CHECK_OK(gr_write_obj(scene, keep_file, NULL, &err), err);
     gr_add_obj(copy, test_path("scene.obj"), 0, gr_identity());
     CHECK_OK(gr_scene_finish(copy, &err), err);
     CHECK_THAT(!copy->warnings, "%s", copy->warnings);
