@@ -127,7 +127,7 @@ INLINE vf weigh_float(const gr_format_info *format, gr_blend_equation equation, 
     vf single = select_f(unweighted, s * a, d * b);
     /* With two zero products, the sign is that of the one that counts. */
     if (format->encoding != GR_ENCODING_FLOAT)
-        return select_f(is_zero(abs_f(s * a) + abs_f(d * b)), single, dot2_half(s, a, d, b));
+        return select_f(is_zero((vf)((vi)(s * a) | (vi)(d * b))), single, dot2_half(s, a, d, b));
     vm zeros = (is_zero(s) | is_zero(a)) & (is_zero(d) | unweighted);
     return select_f(zeros, single, dot2_float(s, a, d, b));
 }

@@ -24,7 +24,13 @@ INLINE vm is_zero(vf x)
 /* 2x if that is an even integer, and otherwise the odd one next to it. */
 INLINE vf twice_to_odd(vf x)
 {
+#if LANES == 16
+    return floor_f(x) + _mm512_ceil_ps(x);
+#elif LANES == 8
+    return floor_f(x) + _mm256_ceil_ps(x);
+#else
     return floor_f(x) - floor_f(-x);
+#endif
 }
 
 /* For halves, whose products are exact in a float. The result is still to be rounded to a half.

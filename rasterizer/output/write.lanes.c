@@ -115,17 +115,55 @@ static void write_batch_carefully(const color_job *job)
 #define write_batch write_batch_carefully
 #else
 
-#define SUM \
-    { \
-        GR_BLEND_ADD, GR_FACTOR_ONE, GR_FACTOR_ONE \
-    }
-static const gr_color_state replace = {0}, add = {true, SUM, SUM}, min_add = {true, {GR_BLEND_MIN}, SUM};
+/* The states that have loops of their own. The first three fix all of it; the next four fix the RGB
+ * equation, and read alpha's and the write mask as they run. */
+typedef enum state_kind {
+    REPLACE,
+    ADD,
+    MIN_ADD,
+    ADD_RGB,
+    OVER,
+    PREMULTIPLIED,
+    MULTIPLY,
+    ANY,
+    STATE_KINDS
+} state_kind;
 
-/* state is one of the constants above, or the draw's own. */
-INLINE void write_batch_quickly(const color_job *job, gr_format format_id, const gr_color_state *state)
+static const gr_blend_equation rgb_equations[STATE_KINDS] = {
+    [ADD] = {GR_BLEND_ADD, GR_FACTOR_ONE, GR_FACTOR_ONE},
+    [MIN_ADD] = {GR_BLEND_MIN},
+    [ADD_RGB] = {GR_BLEND_ADD, GR_FACTOR_ONE, GR_FACTOR_ONE},
+    [OVER] = {GR_BLEND_ADD, GR_FACTOR_SRC_ALPHA, GR_FACTOR_INV_SRC_ALPHA},
+    [PREMULTIPLIED] = {GR_BLEND_ADD, GR_FACTOR_ONE, GR_FACTOR_INV_SRC_ALPHA},
+    [MULTIPLY] = {GR_BLEND_ADD, GR_FACTOR_DST_COLOR, GR_FACTOR_ZERO},
+};
+
+static state_kind kind_of(const gr_color_state *state, int channels)
+{
+    bool masked = state->keep & ((1 << channels) - 1), adds_alpha = channels < 4 || is_sum(state->alpha);
+    if (!state->blend)
+        return masked ? ANY : REPLACE;
+    if (!masked && adds_alpha && (is_sum(state->rgb) || state->rgb.op == GR_BLEND_MIN))
+        return is_sum(state->rgb) ? ADD : MIN_ADD;
+    state_kind kind = ADD_RGB;
+    while (kind < ANY && memcmp(&state->rgb, &rgb_equations[kind], sizeof state->rgb) != 0)
+        kind++;
+    return kind;
+}
+
+/* The same state, with what its kind fixes visible to the compiler. */
+INLINE gr_color_state with_constants(gr_color_state state, state_kind kind)
+{
+    if (kind <= MIN_ADD)
+        return (gr_color_state){kind != REPLACE, rgb_equations[kind], rgb_equations[ADD]};
+    return kind == ANY ? state : (gr_color_state){true, rgb_equations[kind], state.alpha, state.keep};
+}
+
+INLINE void write_batch_quickly(const color_job *job, gr_format format_id, state_kind kind)
 {
     const gr_format_info *format = &format_table[format_id];
     const gr_color_write write = *job->write;
+    const gr_color_state known = with_constants(*write.state, kind), *state = &known;
     for (int v = 0; v < write.count; v++) {
         const int32_t *quad = write.places->quad + v * QUADS;
         bool whole = write.places->whole[v];
@@ -135,7 +173,7 @@ INLINE void write_batch_quickly(const color_job *job, gr_format format_id, const
             vi stored[4], words[4] = {0};
             load_texels(stored, format, write.tile, quad, whole); /* compiled out where unused */
             vm doubtful = !state->blend ? convert_quickly(words, format, color)
-                          : format_id == GR_FORMAT_RGBA16F && state == &min_add
+                          : format_id == GR_FORMAT_RGBA16F && kind == MIN_ADD
                               ? min_add_halves(words, color, stored)
                               : blend_quickly(words, format, state, job->constant, color, stored);
             if (state->keep)
@@ -149,60 +187,36 @@ INLINE void write_batch_quickly(const color_job *job, gr_format format_id, const
 }
 
 /* Each loop is a function of its own, which keeps registers and compile time in hand. */
-#define LOOP(name, format, used) \
-    static NOINLINE void name##_##format(const color_job *job) \
+#define DEFINE_LOOP(kind, format) \
+    static NOINLINE void write_##kind##_##format(const color_job *job) \
     { \
-        const gr_color_state own = *job->write->state; \
-        (void)own; \
-        write_batch_quickly(job, GR_FORMAT_##format, used); \
+        write_batch_quickly(job, GR_FORMAT_##format, kind); \
     }
-#define ENTRY(name, format, used) [GR_FORMAT_##format] = name##_##format,
+#define LIST_LOOP(kind, format) [kind][GR_FORMAT_##format] = write_##kind##_##format,
 
 /* clang-format off */
-#define REPLACE_LOOPS(X) \
-    X(replace, R8, &replace) X(replace, RG8, &replace) X(replace, RGBA8, &replace) X(replace, BGRA8, &replace) \
-    X(replace, RGBA8_SRGB, &replace) X(replace, BGRA8_SRGB, &replace) X(replace, RGBA8_SNORM, &replace) \
-    X(replace, RGB10A2, &replace) X(replace, R16, &replace) X(replace, RG16, &replace) \
-    X(replace, RGBA16, &replace) X(replace, R11G11B10F, &replace) X(replace, R16F, &replace) \
-    X(replace, RG16F, &replace) X(replace, RGBA16F, &replace) X(replace, R32F, &replace) \
-    X(replace, RG32F, &replace) X(replace, RGBA32F, &replace)
-#define ADD_LOOPS(X) \
-    X(add, R16F, &add) X(add, RG16F, &add) X(add, RGBA16F, &add) X(add, R11G11B10F, &add) \
-    X(add, R32F, &add) X(add, RG32F, &add) X(add, RGBA32F, &add)
-#define MIN_ADD_LOOPS(X) X(min_add, RGBA16F, &min_add) X(min_add, RGBA32F, &min_add)
-#define ANY_STATE_LOOPS(X) \
-    X(any, R8, &own) X(any, RGBA8, &own) X(any, BGRA8, &own) X(any, RGBA8_SRGB, &own) \
-    X(any, R16F, &own) X(any, RGBA16F, &own) X(any, R32F, &own) X(any, RGBA32F, &own) \
-    X(any, RG16F, &own) X(any, R11G11B10F, &own) X(any, RGB10A2, &own)
-
-REPLACE_LOOPS(LOOP) ADD_LOOPS(LOOP) MIN_ADD_LOOPS(LOOP) ANY_STATE_LOOPS(LOOP)
-
-typedef void batch_loop(const color_job *job);
-static batch_loop *const replace_loops[GR_FORMAT_COUNT] = {REPLACE_LOOPS(ENTRY)};
-static batch_loop *const add_loops[GR_FORMAT_COUNT] = {ADD_LOOPS(ENTRY)};
-static batch_loop *const min_add_loops[GR_FORMAT_COUNT] = {MIN_ADD_LOOPS(ENTRY)};
-static batch_loop *const any_state_loops[GR_FORMAT_COUNT] = {ANY_STATE_LOOPS(ENTRY)};
+#define LOOPS(X) \
+    X(REPLACE, R8) X(REPLACE, RG8) X(REPLACE, RGBA8) X(REPLACE, BGRA8) X(REPLACE, RGBA8_SRGB) \
+    X(REPLACE, BGRA8_SRGB) X(REPLACE, RGBA8_SNORM) X(REPLACE, RGB10A2) X(REPLACE, R16) X(REPLACE, RG16) \
+    X(REPLACE, RGBA16) X(REPLACE, R11G11B10F) X(REPLACE, R16F) X(REPLACE, RG16F) X(REPLACE, RGBA16F) \
+    X(REPLACE, R32F) X(REPLACE, RG32F) X(REPLACE, RGBA32F) \
+    X(ADD, RGBA8) X(ADD, R11G11B10F) X(ADD, R16F) X(ADD, RG16F) X(ADD, RGBA16F) X(ADD, R32F) X(ADD, RG32F) \
+    X(ADD, RGBA32F) X(MIN_ADD, RGBA16F) X(MIN_ADD, RGBA32F) X(ADD_RGB, RGBA16F) \
+    X(OVER, RGBA8) X(OVER, RGBA16F) X(PREMULTIPLIED, RGBA8) X(PREMULTIPLIED, RGBA16F) \
+    X(MULTIPLY, RGBA8) X(MULTIPLY, RGBA16F) \
+    X(ANY, R8) X(ANY, RGBA8) X(ANY, BGRA8) X(ANY, RGBA8_SRGB) X(ANY, RGB10A2) X(ANY, R11G11B10F) \
+    X(ANY, R16F) X(ANY, RG16F) X(ANY, RGBA16F) X(ANY, R32F) X(ANY, RGBA32F)
 /* clang-format on */
 
-static batch_loop *special_loop(gr_format format, const gr_color_state *state)
-{
-    int channels = format_table[format].channels;
-    if (state->keep & ((1 << channels) - 1))
-        return NULL;
-    if (!state->blend)
-        return replace_loops[format];
-    if (channels == 4 && !is_sum(state->alpha))
-        return NULL;
-    return is_sum(state->rgb)              ? add_loops[format]
-           : state->rgb.op == GR_BLEND_MIN ? min_add_loops[format]
-                                           : NULL;
-}
+LOOPS(DEFINE_LOOP)
 
 static void write_batch(const color_job *job)
 {
-    batch_loop *loop = special_loop(job->write->format, job->write->state);
-    loop = loop ? loop : any_state_loops[job->write->format];
-    (loop ? loop : write_batch_carefully)(job);
+    typedef void batch_loop(const color_job *job);
+    static batch_loop *const loops[STATE_KINDS][GR_FORMAT_COUNT] = {LOOPS(LIST_LOOP)};
+    gr_format format = job->write->format;
+    batch_loop *loop = loops[kind_of(job->write->state, format_table[format].channels)][format];
+    (loop ? loop : loops[ANY][format] ? loops[ANY][format] : write_batch_carefully)(job);
 }
 
 #endif
