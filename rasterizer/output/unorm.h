@@ -26,7 +26,7 @@ INLINE vf from_snorm8(vi code)
 INLINE vi to_fixed(vf x, int bits, int extra)
 {
     vi u = to_int(saturate_f(x) * (float)(1 << (bits + extra)));
-    return (u - (u >> bits) + ((1 << (extra - 1)) - 1)) >> extra;
+    return (u - (u >> bits) + splat_i((1 << (extra - 1)) - 1)) >> extra;
 }
 
 /* For up to 16 bits. */
