@@ -1,19 +1,17 @@
 /* Clipping. A cut polygon becomes a fan of ordinary triangles, each snapped and set up by itself. */
 #include "rasterizer/pipeline/geometry.h"
-#include <math.h>
 
-/* A convex polygon gains one corner per plane; rounding can make it concave, and gain more. */
-enum { MAX_CORNERS = 16, NEW_VERTEX = -1 };
+/* Each cut adds at most one corner, or two if rounding made the polygon concave. */
+enum { MAX_CORNERS = 7 };
 
 typedef struct clip_vertex {
-    float value[VERTEX_VARYINGS + GR_MAX_VARYINGS]; /* the clip position, then the varyings */
-    int32_t record;                                 /* or NEW_VERTEX */
+    float clip[4];
+    float weight[3]; /* of the primitive's own corners */
+    int original;    /* which of them it is, or -1 */
 } clip_vertex;
 
 typedef struct polygon {
-    clip_vertex pool[3 + PLANE_COUNT * MAX_CORNERS / 2];
-    int pooled;
-    clip_vertex *corner[MAX_CORNERS];
+    clip_vertex original[3], corner[MAX_CORNERS];
     int count;
 } polygon;
 
@@ -22,103 +20,98 @@ static float reciprocal(float a)
     return rcp(splat_f(a))[0];
 }
 
-/* The result is the same from either end, so neighbours agree on a shared edge. */
-static void intersect(clip_vertex *to, const clip_vertex *a, const clip_vertex *b, int plane,
-                      const gr_draw_plan *draw)
+static float blend(const clip_vertex *vertex, float a, float b, float c)
 {
-    float da = PLANE_DISTANCE(a->value, plane), db = PLANE_DISTANCE(b->value, plane);
-    float r = reciprocal(da - db), wa = -db * r, wb = da * r;
-    int smooth_end = VERTEX_VARYINGS + (draw->varyings ? draw->shader->varying_counts[GR_SMOOTH] : 0);
-    int linear_end = smooth_end + (draw->varyings ? draw->shader->varying_counts[GR_NOPERSPECTIVE] : 0);
-    for (int k = 0; k < smooth_end; k++)
-        to->value[k] = wa * a->value[k] + wb * b->value[k];
-    if (plane >= PLANE_LEFT) /* w is all cancellation this far out, so take it from the plane */
-        to->value[3] = fmaxf(fabsf(to->value[plane / 2 - 1]) * (1 / GUARD_BAND), 0x1p-100F);
-    for (int k = smooth_end; k < linear_end; k++)
-        to->value[k] =
-            (wa * (a->value[k] * a->value[3]) + wb * (b->value[k] * b->value[3])) * reciprocal(to->value[3]);
-    memcpy(to->value + linear_end, a->value + linear_end,
-           (size_t)(draw->vertex_words - linear_end) * sizeof(float));
-    to->record = NEW_VERTEX;
+    return vertex->weight[0] * a + vertex->weight[1] * b + vertex->weight[2] * c;
+}
+
+/* The result is the same from either end, so neighbours agree on a shared edge. */
+static clip_vertex intersect(const polygon *p, const clip_vertex *a, float da, const clip_vertex *b, float db)
+{
+    clip_vertex to = {.original = -1};
+    float r = reciprocal(da - db);
+    for (int i = 0; i < 3; i++)
+        to.weight[i] = -db * r * a->weight[i] + da * r * b->weight[i];
+    for (int k = 0; k < 4; k++)
+        to.clip[k] = blend(&to, p->original[0].clip[k], p->original[1].clip[k], p->original[2].clip[k]);
+    return to;
 }
 
 /* Returns whether the plane made any vertex. A line is an open polygon. */
 static bool cut(polygon *p, int plane, const gr_draw_plan *draw)
 {
-    clip_vertex *kept[MAX_CORNERS];
-    int count = 0, pooled = p->pooled;
-    for (int i = 0; i < p->count && count + 2 <= MAX_CORNERS; i++) {
-        clip_vertex *a = p->corner[i], *b = p->corner[i + 1 < p->count ? i + 1 : 0];
-        bool a_inside = PLANE_DISTANCE(a->value, plane) >= 0, b_inside = PLANE_DISTANCE(b->value, plane) >= 0;
-        if (a_inside)
-            kept[count++] = a;
-        if (a_inside != b_inside && (draw->corners == 3 || i == 0) && p->pooled - pooled < MAX_CORNERS / 2) {
-            kept[count] = &p->pool[p->pooled++];
-            intersect(kept[count++], a, b, plane, draw);
+    const polygon before = *p;
+    bool crossed = false;
+    p->count = 0;
+    for (int i = 0; i < before.count; i++) {
+        const clip_vertex *a = &before.corner[i], *b = &before.corner[(i + 1) % before.count];
+        float da = PLANE_DISTANCE(a->clip, plane, draw->state->depth.clamp);
+        float db = PLANE_DISTANCE(b->clip, plane, draw->state->depth.clamp);
+        if (da >= 0)
+            p->corner[p->count++] = *a;
+        if ((da >= 0) != (db >= 0) && (draw->corners == 3 || i == 0)) {
+            p->corner[p->count++] = intersect(p, a, da, b, db);
+            crossed = true;
         }
     }
-    p->count = count;
-    memcpy(p->corner, kept, (size_t)count * sizeof(clip_vertex *));
-    return p->pooled > pooled;
+    return crossed;
 }
 
 static bool is_left_of(const float *a, const float *b)
 {
-    float ax = a[0] / a[3], bx = b[0] / b[3];
-    return ax < bx || (ax == bx && a[1] / a[3] > b[1] / b[3]);
+    float aw = a[3] > 0 ? a[3] : 0x1p-33F, bw = b[3] > 0 ? b[3] : 0x1p-33F;
+    return a[0] / aw < b[0] / bw || (a[0] / aw == b[0] / bw && a[1] / aw > b[1] / bw);
 }
 
-/* After one cut the new vertex further left on screen; after more, the one with the least clip x. */
+/* After one cut the new vertex further left on screen; after both, the one with the least clip x. */
 static int find_hub(const polygon *p, int cuts)
 {
     int hub = -1;
     for (int i = 0; i < p->count && p->count > 3; i++) {
-        const float *value = p->corner[i]->value;
-        if (cuts == 1 && p->corner[i]->record != NEW_VERTEX)
+        const float *clip = p->corner[i].clip;
+        if (cuts == 1 && p->corner[i].original >= 0)
             continue;
-        if (hub < 0 ||
-            (cuts == 1 ? is_left_of(value, p->corner[hub]->value) : value[0] < p->corner[hub]->value[0]))
+        if (hub < 0 || (cuts == 1 ? is_left_of(clip, p->corner[hub].clip) : clip[0] < p->corner[hub].clip[0]))
             hub = i;
     }
     return max_int(hub, 0);
 }
 
-/* Flat varyings are read from a primitive's first corner, so every corner takes the provoking one's. */
 static void load_polygon(polygon *p, const gr_geometry *g, const int32_t corners[3])
 {
-    const gr_draw_plan *draw = g->draw;
-    const float *records = (const float *)g->worker->vertices.items + g->vertices;
-    int flats = draw->varyings ? draw->shader->varying_counts[GR_FLAT] : 0;
-    int first_flat = VERTEX_VARYINGS + draw->varyings - flats;
-    p->count = p->pooled = draw->corners;
-    for (int i = 0; i < draw->corners; i++) {
-        clip_vertex *vertex = p->corner[i] = &p->pool[i];
-        memcpy(vertex->value, records + corners[i], (size_t)draw->vertex_words * sizeof(float));
-        memcpy(vertex->value + first_flat, records + corners[0] + first_flat, (size_t)flats * sizeof(float));
+    p->count = g->draw->corners;
+    for (int i = 0; i < 3; i++) {
+        clip_vertex vertex = {.original = i};
+        vertex.weight[i] = 1;
         for (int k = 0; k < 4; k++)
-            vertex->value[k] = g->worker->scratch->clip[k][corners[i] / draw->vertex_words];
-        vertex->record = corners[i];
+            vertex.clip[k] = g->worker->scratch->clip[k][corners[i] / g->draw->vertex_words];
+        p->original[i] = p->corner[i] = vertex;
     }
 }
 
-/* Gives every corner a new record, which `records` has room for. False if one cannot be projected. */
-static bool store_polygon(polygon *p, gr_geometry *g, float *records)
+/* Any corner may come first in a triangle of the fan, so each takes the provoking vertex's flat varyings. */
+static void make_record(float *record, const polygon *p, const clip_vertex *vertex, const float *from[3],
+                        const gr_draw_plan *draw)
 {
-    const gr_draw_plan *draw = g->draw;
-    gr_list *list = &g->worker->vertices;
-    for (int i = 0; i < p->count; i++, records += draw->vertex_words) {
-        const float *value = p->corner[i]->value;
-        vf clip[4] = {splat_f(value[0]), splat_f(value[1]), splat_f(value[2]), splat_f(value[3])}, screen[4];
-        project(screen, clip, draw);
-        if (!(value[3] > 0 && fabsf(screen[VERTEX_X][0]) < 0x1p50F && fabsf(screen[VERTEX_Y][0]) < 0x1p50F))
-            return false;
-        memcpy(records, value, (size_t)draw->vertex_words * sizeof(float));
-        for (int k = 0; k < 4; k++)
-            records[k] = screen[k][0];
-        p->corner[i]->record = (int32_t)(list->count - g->vertices);
-        list->count += (size_t)draw->vertex_words;
+    vf clip[4], screen[4];
+    for (int k = 0; k < 4; k++)
+        clip[k] = splat_f(vertex->clip[k]);
+    project(screen, clip, draw);
+    memcpy(record, from[0], (size_t)draw->vertex_words * sizeof(float));
+    for (int k = 0; k < 4; k++)
+        record[k] = screen[k][0];
+    const int *counts = draw->shader->varying_counts;
+    for (int i = 0; i < draw->varyings - counts[GR_FLAT]; i++) {
+        int k = VERTEX_VARYINGS + i;
+        if (vertex->original >= 0)
+            record[k] = from[vertex->original][k];
+        else if (i < counts[GR_SMOOTH])
+            record[k] = blend(vertex, from[0][k], from[1][k], from[2][k]);
+        else
+            record[k] = record[VERTEX_INVERSE_W] * blend(vertex, from[0][k] * p->original[0].clip[3],
+                                                         from[1][k] * p->original[1].clip[3],
+                                                         from[2][k] * p->original[2].clip[3]);
     }
-    return true;
 }
 
 static bool emit(gr_worker *worker, int32_t a, int32_t b, int32_t c, int id)
@@ -139,23 +132,26 @@ static bool emit(gr_worker *worker, int32_t a, int32_t b, int32_t c, int id)
 static bool clip_primitive(gr_geometry *g, int id)
 {
     const gr_draw_plan *draw = g->draw;
-    float *records =
-        gr_list_reserve(&g->worker->vertices, (size_t)(MAX_CORNERS * draw->vertex_words), sizeof(float));
-    if (!records)
-        return false;
+    const int32_t *corners = g->corners + 3 * id;
     polygon p;
-    load_polygon(&p, g, g->corners + 3 * id);
-    int cuts = 0;
-    for (int plane = draw->state->depth.clamp ? PLANE_LEFT : PLANE_NEAR; plane < PLANE_COUNT; plane++)
-        cuts += cut(&p, plane, draw);
-    int hub = find_hub(&p, cuts);
-    if (p.count < 2 || !store_polygon(&p, g, records))
-        return true;
+    load_polygon(&p, g, corners);
+    int cuts = cut(&p, PLANE_NEAR, draw);
+    if (!draw->state->depth.clamp)
+        cuts += cut(&p, PLANE_FAR, draw);
+
+    gr_list *list = &g->worker->vertices;
+    int words = draw->vertex_words, first = (int)(list->count - g->vertices), hub = find_hub(&p, cuts);
+    if (!gr_list_reserve(list, (size_t)(p.count * words), sizeof(float)))
+        return false;
+    list->count += (size_t)(p.count * words);
+    float *records = (float *)list->items + g->vertices;
+    const float *from[3] = {records + corners[0], records + corners[1], records + corners[2]};
+    for (int i = 0; i < p.count; i++)
+        make_record(records + first + i * words, &p, &p.corner[(hub + i) % p.count], from, draw);
     if (draw->corners == 2)
-        return emit(g->worker, p.corner[0]->record, p.corner[1]->record, p.corner[0]->record, id);
+        return p.count < 2 || emit(g->worker, first, first + words, first, id);
     for (int i = 1; i + 1 < p.count; i++)
-        if (!emit(g->worker, p.corner[hub]->record, p.corner[(hub + i) % p.count]->record,
-                  p.corner[(hub + i + 1) % p.count]->record, id))
+        if (!emit(g->worker, first, first + i * words, first + (i + 1) * words, id))
             return false;
     return true;
 }

@@ -44,10 +44,10 @@ INLINE void pixel_range(vi *first, vi *last, const vf v[3], int begin, int end, 
     *last = min_i((most - (only_centres ? SUBPIXELS / 2 + 1 : 0)) >> SUBPIXEL_BITS, splat_i(end - 1));
 }
 
-/* Exact below 2^53. */
+/* For |n| below 2^115; exact below 2^53. */
 INLINE double wide_to_double(__int128 n)
 {
-    return (double)(int64_t)(n >> 48) * 0x1p48 + (double)(int64_t)(n & ((1LL << 48) - 1));
+    return (double)(int64_t)(n >> 52) * 0x1p52 + (double)(int64_t)(n & ((1LL << 52) - 1));
 }
 
 /* Twice the area, rounded once; positive if the corners run clockwise in the image. */

@@ -21,24 +21,21 @@ typedef struct gr_geometry {
     const int32_t *ids; /* each one's position before clipping; NULL if nothing was clipped */
 } gr_geometry;
 
-/* The planes that cut primitives, in order. An outcode has a bit for each that a vertex is beyond.
- * The GPU cuts nothing at the sides. Our side planes lie so far out that they only keep coordinates
- * finite, and remove what is behind the eye when depth clamp turns the first two off. */
-enum { PLANE_NEAR, PLANE_FAR, PLANE_LEFT, PLANE_RIGHT, PLANE_BOTTOM, PLANE_TOP, PLANE_COUNT };
-enum { OUTCODE_NOT_FINITE = 1 << PLANE_COUNT, OUTCODE_AT_EYE = 2 << PLANE_COUNT };
-#define GUARD_BAND 0x1p20F /* in half viewports */
+/* The planes that cut primitives, in order; the GPU cuts nothing at the sides. An outcode has a bit for
+ * each that a vertex is beyond. */
+enum { PLANE_NEAR, PLANE_FAR, PLANE_COUNT };
+enum { OUTCODE_NOT_FINITE = 1 << PLANE_COUNT };
 
-/* Negative outside. For scalars and for lanes. */
-#define PLANE_DISTANCE(clip, plane) \
-    ((plane) == PLANE_NEAR ? (clip)[2] \
-     : (plane) == PLANE_FAR \
-         ? (clip)[3] - (clip)[2] \
-         : (clip)[3] * GUARD_BAND + (clip)[(plane) / 2 - 1] * ((plane) % 2 ? -1.0F : 1.0F))
+/* Negative outside, for scalars and for lanes. Depth clamp leaves only a cut at the eye. */
+#define PLANE_DISTANCE(clip, plane, depth_clamp) \
+    ((depth_clamp) ? (clip)[3] : (plane) == PLANE_NEAR ? (clip)[2] : (clip)[3] - (clip)[2])
 
-/* The perspective divide, the viewport and snapping to the nearest subpixel. */
+/* The perspective divide, the viewport and snapping to the nearest subpixel.
+ * A vertex at w = 0 lands very far away in its own direction, within 2^57 subpixels. */
 INLINE void project(vf screen[4], const vf clip[4], const gr_draw_plan *draw)
 {
-    vf inverse_w = rcp(clip[3]);
+    vf least_w = max_f(max_f(abs_f(clip[0]), abs_f(clip[1])) * 0x1p-33F, splat_f(0x1p-100F));
+    vf inverse_w = rcp(max_f(clip[3], least_w));
     for (int axis = 0; axis < 2; axis++) {
         vf pixels = clip[axis] * draw->scale[axis] * inverse_w + draw->centre[axis];
         screen[axis] = rint_f(pixels * (float)SUBPIXELS) + 0.0F; /* never -0 */

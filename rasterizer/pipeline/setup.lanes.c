@@ -70,10 +70,10 @@ INLINE void triangle_slopes(gr_basis *basis, const vf x[3], const vf y[3], vf ar
     choose_base(basis->base_is, basis->anchor_is, x, y);
     const vm *is = basis->base_is;
     vf per_area = setup_rcp(area) * (float)SUBPIXELS, base_x = pick(is, x, 0), base_y = pick(is, y, 0);
-    basis->per_x[0] = (pick(is, y, 2) - base_y) * per_area;
-    basis->per_x[1] = (base_y - pick(is, y, 1)) * per_area;
-    basis->per_y[0] = (base_x - pick(is, x, 2)) * per_area;
-    basis->per_y[1] = (pick(is, x, 1) - base_x) * per_area;
+    basis->per_x[0] = difference(pick(is, y, 2), base_y) * per_area;
+    basis->per_x[1] = difference(base_y, pick(is, y, 1)) * per_area;
+    basis->per_y[0] = difference(base_x, pick(is, x, 2)) * per_area;
+    basis->per_y[1] = difference(pick(is, x, 1), base_x) * per_area;
 }
 
 /* Values change only along a line's major axis. A point has no difference to multiply. */

@@ -53,13 +53,12 @@ static void fetch_attributes(gr_row *rows, const gr_geometry *g, int first, int 
 
 INLINE vi outcodes(const vf clip[4], bool depth_clamp)
 {
-    vi code = select_i(lt_f(splat_f(0), clip[3]), splat_i(0), splat_i(OUTCODE_AT_EYE));
+    vi code = {0};
     UNROLL
     for (int plane = 0; plane < PLANE_COUNT; plane++)
-        code = select_i(lt_f(PLANE_DISTANCE(clip, plane), splat_f(0)), code | 1 << plane, code);
-    if (depth_clamp)
-        code &= ~(1 << PLANE_NEAR | 1 << PLANE_FAR);
-    vm finite = eq_f(clip[0] * 0 + clip[1] * 0 + clip[2] * 0 + clip[3] * 0, splat_f(0));
+        code = select_i(lt_f(PLANE_DISTANCE(clip, plane, depth_clamp), splat_f(0)), code | 1 << plane, code);
+    /* Anything larger could overflow in the viewport transform. */
+    vm finite = lt_f(abs_f(clip[0]) + abs_f(clip[1]) + abs_f(clip[2]) + abs_f(clip[3]), splat_f(0x1p112F));
     return select_i(finite, code, splat_i(OUTCODE_NOT_FINITE));
 }
 
