@@ -1,6 +1,6 @@
 /* Comparing two images of one size, in any formats, by their values. */
-#ifndef GR_GOLDEN_COMPARE_H
-#define GR_GOLDEN_COMPARE_H
+#ifndef GR_GOLDEN_DIFF_COMPARE_H
+#define GR_GOLDEN_DIFF_COMPARE_H
 
 #include "rasterizer/goldrast.h"
 

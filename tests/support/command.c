@@ -25,20 +25,37 @@ const char *test_read(const char *path, size_t *bytes)
     return (const char *)file->contents.data;
 }
 
-static _Noreturn void become_shell(const char *line)
+static bool enter_test_folder(void)
 {
     char root[GR_PATH_BYTES], build[GR_PATH_BYTES], search[4 * GR_PATH_BYTES];
     const char *named = getenv("GOLDRAST_BUILD"), *inherited = getenv("PATH");
-    if (getcwd(root, sizeof root) && realpath(named ? named : "build", build) && inherited) {
-        snprintf(search, sizeof search, "%s:%s", build, inherited);
-        setenv("PATH", search, 1);
-        setenv("ROOT", root, 1);
-        setenv("GOLDRAST_BUILD", build, 1);
-        if (chdir(test_path("")) == 0 && freopen("/dev/null", "r", stdin) && freopen(".out", "w", stdout) &&
-            freopen(".err", "w", stderr))
-            execl("/bin/sh", "sh", "-c", line, (char *)NULL);
-    }
-    _exit(127);
+    if (!getcwd(root, sizeof root) || !realpath(named ? named : "build", build) || !inherited)
+        return false;
+    snprintf(search, sizeof search, "%s:%s", build, inherited);
+    setenv("PATH", search, 1);
+    setenv("ROOT", root, 1);
+    setenv("GOLDRAST_BUILD", build, 1);
+    return chdir(test_path("")) == 0 && freopen("/dev/null", "r", stdin) && freopen(".out", "w", stdout) &&
+           freopen(".err", "w", stderr);
+}
+
+test_output test_capture(int (*body)(const char *argument), const char *argument)
+{
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0)
+        exit(enter_test_folder() ? body(argument) : 127);
+    int status = 0;
+    CHECK(child > 0 && waitpid(child, &status, 0) == child);
+    return (test_output){.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                         .out = test_read(test_path(".out"), NULL),
+                         .err = test_read(test_path(".err"), NULL)};
+}
+
+static int become_shell(const char *line)
+{
+    execl("/bin/sh", "sh", "-c", line, (char *)NULL);
+    return 127;
 }
 
 test_output test_shell(const char *format, ...)
@@ -49,16 +66,7 @@ test_output test_shell(const char *format, ...)
     int length = vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     CHECK(length < (int)sizeof line);
-
-    fflush(stdout);
-    pid_t child = fork();
-    if (child == 0)
-        become_shell(line);
-    int status = 0;
-    CHECK(child > 0 && waitpid(child, &status, 0) == child);
-    return (test_output){.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                         .out = test_read(test_path(".out"), NULL),
-                         .err = test_read(test_path(".err"), NULL)};
+    return test_capture(become_shell, line);
 }
 
 test_output test_expect_status(const char *file, int line, int status, test_output output)

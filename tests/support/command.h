@@ -10,6 +10,9 @@ typedef struct test_output {
     const char *out, *err;
 } test_output;
 
+/* Calls a function as if it were a program's main, in a process of its own. */
+test_output test_capture(int (*body)(const char *argument), const char *argument);
+
 /* Runs a line of sh, with $GOLDRAST_BUILD first on the PATH and $ROOT set to the repository. */
 test_output test_shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
