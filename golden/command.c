@@ -19,7 +19,7 @@ static const gr_command *const commands[] = {
 
     &gr_command_diff,
 
-    // &gr_command_info,
+    &gr_command_info,
 
     // &gr_command_export,
 
