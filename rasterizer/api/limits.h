@@ -18,6 +18,8 @@ enum {
     GR_MAX_MESH_TRIANGLES = 100000000,
     GR_MAX_MESH_VERTICES = 100000000,
     GR_MAX_FACE_CORNERS = 4096,
+    GR_MAX_MESH_LIBRARIES = 256,  /* MTL files that one OBJ file names */
+    GR_MAX_SHAPE_SEGMENTS = 1024, /* along one direction of a scene file's shape */
     GR_MAX_SCENE_OBJECTS = 100000,
     GR_MAX_SCENE_LIGHTS = 256,
     GR_MAX_SCENE_PARTICLES = 1000000,
