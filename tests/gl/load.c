@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The largest GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT that a driver may have. */
-enum { BLOCK_ALIGNMENT = 256 };
-
 typedef struct gr_gl_sampler {
     struct gr_gl_sampler *next;
     gr_sampler desc;
@@ -101,19 +98,11 @@ static bool load_draw(gr_gl_run *run, gr_gl_draw *loaded, const gr_draw *draw, c
 
 static bool load_uniforms(const gr_gl *gl, gr_gl_pass *loaded, const gr_pass *pass, gr_error *err)
 {
-    size_t bytes = 0;
-    for (int i = 0; i < pass->draw_count; i++) {
-        size_t block_bytes = pass->draws[i]->desc.shader->std140_bytes;
-        loaded->draws[i].uniform_offset = (GLintptr)bytes;
-        bytes += (block_bytes + BLOCK_ALIGNMENT - 1) / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT;
-    }
-    char *blocks = calloc(bytes + 1, 1);
-    if (!blocks)
-        return out_of_memory(err);
-    for (int i = 0; i < pass->draw_count; i++)
-        gr_pack_std140(blocks + loaded->draws[i].uniform_offset, pass->draws[i]);
-    loaded->uniforms = create_buffer(gl, blocks, bytes);
-    free(blocks);
+    gr_bytes blocks;
+    if (!gr_pack_std140(&blocks, pass, err))
+        return false;
+    loaded->uniforms = create_buffer(gl, blocks.data, blocks.size);
+    free(blocks.data);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* Replays a loaded frame. */
 #include "tests/gl/run.h"
+#include "golden/export/std140.h"
 
 static const GLenum primitives[] = {
     [GR_TRIANGLES] = GL_TRIANGLES, [GR_LINES] = GL_LINES, [GR_POINTS] = GL_POINTS};
@@ -25,7 +26,7 @@ static void bind(const gr_gl_run *run, bound *now, const gr_gl_draw *loaded, con
     if (changes(&now->vertex_array, loaded->vertex_array))
         gl->BindVertexArray(now->vertex_array);
     for (int i = 0; i < draw->desc.shader->texture_count; i++) {
-        GLuint unit = GR_GL_FIRST_TEXTURE_BINDING + (GLuint)i;
+        GLuint unit = GR_FIRST_TEXTURE_BINDING + (GLuint)i;
         if (changes(&now->textures[i], run->textures[draw->bindings[i].texture->index]))
             gl->BindTextureUnit(unit, now->textures[i]);
         if (changes(&now->samplers[i], loaded->samplers[i]))
@@ -74,6 +75,7 @@ static void run_pass(const gr_gl_run *run, const gr_gl_pass *loaded, const gr_pa
 {
     const gr_gl *gl = run->gl;
     bound now = {0};
+    size_t uniform_offset = 0;
     gl->BindFramebuffer(GL_FRAMEBUFFER, loaded->framebuffer);
     clear(gl, &pass->desc);
     for (int i = 0; i < pass->draw_count; i++) {
@@ -81,8 +83,9 @@ static void run_pass(const gr_gl_run *run, const gr_gl_pass *loaded, const gr_pa
         gr_gl_set_state(gl, draw, i > 0 ? pass->draws[i - 1] : NULL);
         bind(run, &now, &loaded->draws[i], draw);
         if (draw->desc.shader->std140_bytes > 0)
-            gl->BindBufferRange(GL_UNIFORM_BUFFER, GR_GL_UNIFORM_BINDING, loaded->uniforms,
-                                loaded->draws[i].uniform_offset, draw->desc.shader->std140_bytes);
+            gl->BindBufferRange(GL_UNIFORM_BUFFER, GR_UNIFORM_BINDING, loaded->uniforms,
+                                (GLintptr)uniform_offset, draw->desc.shader->std140_bytes);
+        uniform_offset += gr_std140_stride(draw);
         submit(gl, &draw->desc);
     }
     for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)

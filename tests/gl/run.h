@@ -4,12 +4,8 @@
 
 #include "tests/gl/device.h"
 
-/* Where the dialect's GLSL expects its resources. Attribute i is at location i. */
-enum { GR_GL_UNIFORM_BINDING = 0, GR_GL_FIRST_TEXTURE_BINDING = 1 };
-
 typedef struct gr_gl_draw {
     GLuint program, vertex_array;
-    GLintptr uniform_offset;
     GLuint samplers[GR_MAX_TEXTURES];
 } gr_gl_draw;
 

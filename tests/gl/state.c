@@ -1,4 +1,5 @@
 /* Fixed-function and sampler state, in OpenGL's terms. */
+#include "golden/export/state.h"
 #include "tests/gl/device.h"
 #include <string.h>
 
@@ -80,18 +81,8 @@ static void enable(const gr_gl *gl, GLenum capability, bool on)
     (on ? gl->Enable : gl->Disable)(capability);
 }
 
-static gr_rect whole_target(const gr_pass_desc *pass)
+static void set_raster(const gr_gl *gl, const gr_state *state, gr_rect viewport)
 {
-    gr_view view = pass->depth.view;
-    for (int i = 0; !view.texture && i < GR_MAX_COLOR_TARGETS; i++)
-        view = pass->color[i].view;
-    return (gr_rect){.width = gr_level_width(view.texture, view.level),
-                     .height = gr_level_height(view.texture, view.level)};
-}
-
-static void set_raster(const gr_gl *gl, const gr_state *state, const gr_pass_desc *pass)
-{
-    gr_rect viewport = state->viewport.enabled ? state->viewport : whole_target(pass);
     gr_rect scissor = state->scissor;
     gl->Viewport(viewport.x, viewport.y, viewport.width, viewport.height);
     enable(gl, GL_SCISSOR_TEST, scissor.enabled);
@@ -169,7 +160,7 @@ void gr_gl_set_state(const gr_gl *gl, const gr_draw *draw, const gr_draw *previo
     if (previous && previous->desc.shader->output_count == draw->desc.shader->output_count &&
         gr_gl_same_bytes(&previous->desc.state, state, sizeof *state))
         return;
-    set_raster(gl, state, &draw->pass->desc);
+    set_raster(gl, state, gr_viewport_of(draw));
     set_depth(gl, state);
     set_stencil(gl, state);
     set_colors(gl, draw);

@@ -1,0 +1,181 @@
+#include "golden/export/state.h"
+#include "golden/support/escape.h"
+#include <string.h>
+
+/* In the order of the enums in rasterizer/api/state.h. */
+static const char *const compares[] = {NULL,      "never",     "less",          "equal", "less_equal",
+                                       "greater", "not_equal", "greater_equal", "always"};
+static const char *const primitives[] = {"triangles", "lines", "points"};
+static const char *const culls[] = {"none", "back", "front"};
+static const char *const blend_ops[] = {"add", "subtract", "reverse_subtract", "min", "max"};
+static const char *const factors[] = {"zero",
+                                      "one",
+                                      "src_color",
+                                      "inv_src_color",
+                                      "src_alpha",
+                                      "inv_src_alpha",
+                                      "dst_color",
+                                      "inv_dst_color",
+                                      "dst_alpha",
+                                      "inv_dst_alpha",
+                                      "constant_color",
+                                      "inv_constant_color",
+                                      "constant_alpha",
+                                      "inv_constant_alpha",
+                                      "src_alpha_saturate"};
+static const char *const stencil_ops[] = {"keep",       "zero",   "replace",   "incr_clamp",
+                                          "decr_clamp", "invert", "incr_wrap", "decr_wrap"};
+static const char *const filters[] = {"nearest", "linear"};
+static const char *const mip_filters[] = {"none", "nearest", "linear"};
+static const char *const wraps[] = {"clamp", "repeat", "mirror", "border", "mirror_once"};
+
+/* Opens a record if a feature is on, and otherwise prints null. */
+static bool record_if(gr_json *json, const char *key, bool on)
+{
+    if (on)
+        gr_json_record(json, key);
+    else
+        gr_json_text(json, key, NULL);
+    return on;
+}
+
+gr_rect gr_viewport_of(const gr_draw *draw)
+{
+    if (draw->desc.state.viewport.enabled)
+        return draw->desc.state.viewport;
+    gr_view view = draw->pass->desc.depth.view;
+    for (int i = 0; !view.texture && i < GR_MAX_COLOR_TARGETS; i++)
+        view = draw->pass->desc.color[i].view;
+    return (gr_rect){true, 0, 0, gr_level_width(view.texture, view.level),
+                     gr_level_height(view.texture, view.level)};
+}
+
+static void describe_rect(gr_json *json, const char *key, gr_rect rect)
+{
+    if (rect.enabled)
+        fprintf(gr_json_key(json, key), "[%d, %d, %d, %d]", rect.x, rect.y, rect.width, rect.height);
+    else
+        gr_json_text(json, key, NULL);
+}
+
+static void describe_depth(gr_json *json, const gr_state *state)
+{
+    gr_depth_range range = state->depth_range.enabled ? state->depth_range : (gr_depth_range){.max = 1};
+    gr_json_floats(gr_json_key(json, "depth_range"), (const float[]){range.min, range.max}, 2);
+    gr_json_bool(json, "depth_clamp", state->depth.clamp);
+    if (record_if(json, "depth_test", state->depth.compare != GR_COMPARE_OFF)) {
+        gr_json_text(json, "compare", compares[state->depth.compare]);
+        gr_json_bool(json, "write", state->depth.write);
+        gr_json_end(json);
+    }
+    if (record_if(json, "depth_bias", state->bias.constant != 0 || state->bias.slope != 0)) {
+        gr_json_float(json, "constant", state->bias.constant);
+        gr_json_float(json, "slope", state->bias.slope);
+        gr_json_float(json, "clamp", state->bias.clamp);
+        gr_json_end(json);
+    }
+}
+
+static void describe_stencil(gr_json *json, const char *key, gr_stencil_state face)
+{
+    if (!record_if(json, key, face.compare != GR_COMPARE_OFF))
+        return;
+    gr_json_text(json, "compare", compares[face.compare]);
+    gr_json_int(json, "reference", face.reference);
+    gr_json_int(json, "read_mask", (uint8_t)~face.ignore);
+    gr_json_int(json, "write_mask", (uint8_t)~face.keep);
+    gr_json_text(json, "fail", stencil_ops[face.fail]);
+    gr_json_text(json, "depth_fail", stencil_ops[face.depth_fail]);
+    gr_json_text(json, "pass", stencil_ops[face.pass]);
+    gr_json_end(json);
+}
+
+static void describe_equation(gr_json *json, const char *key, gr_blend_equation equation)
+{
+    gr_json_record(json, key);
+    gr_json_text(json, "op", blend_ops[equation.op]);
+    gr_json_text(json, "src", factors[equation.src]);
+    gr_json_text(json, "dst", factors[equation.dst]);
+    gr_json_end(json);
+}
+
+static void describe_color(gr_json *json, int slot, gr_color_state color)
+{
+    char mask[5] = "", *next = mask;
+    for (int i = 0; i < 4; i++)
+        if (!(color.keep >> i & 1))
+            *next++ = "rgba"[i];
+    gr_json_record(json, NULL);
+    gr_json_int(json, "slot", slot);
+    gr_json_text(json, "write_mask", mask);
+    if (record_if(json, "blend", color.blend)) {
+        describe_equation(json, "rgb", color.rgb);
+        describe_equation(json, "alpha", color.alpha);
+        gr_json_end(json);
+    }
+    gr_json_end(json);
+}
+
+void gr_describe_state(gr_json *json, const gr_draw *draw)
+{
+    const gr_state *state = &draw->desc.state;
+    const gr_color_state unwritten = {.keep = GR_ALL_CHANNELS};
+    gr_json_text(json, "primitive", primitives[state->primitive]);
+    gr_json_text(json, "cull", culls[state->cull]);
+    gr_json_text(json, "front", state->front_clockwise ? "clockwise" : "counter_clockwise");
+    describe_rect(json, "viewport", gr_viewport_of(draw));
+    describe_rect(json, "scissor", state->scissor);
+    describe_depth(json, state);
+    describe_stencil(json, "stencil_front", state->stencil_front);
+    describe_stencil(json, "stencil_back", state->stencil_back);
+    gr_json_array(json, "color");
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
+        if (draw->pass->desc.color[i].view.texture)
+            describe_color(json, i, i < draw->desc.shader->output_count ? state->color[i] : unwritten);
+    gr_json_end(json);
+    gr_json_floats(gr_json_key(json, "blend_constant"), state->blend_constant, 4);
+}
+
+void gr_describe_sampler(gr_json *json, const gr_sampler *sampler)
+{
+    gr_json_text(json, "filter", filters[sampler->filter]);
+    gr_json_text(json, "mip_filter", mip_filters[sampler->mip]);
+    gr_json_array(json, "wrap");
+    for (int i = 0; i < 3; i++)
+        gr_json_text(json, NULL, wraps[sampler->wrap[i]]);
+    gr_json_end(json);
+    gr_json_floats(gr_json_key(json, "border"), sampler->border, 4);
+    gr_json_text(json, "compare", compares[sampler->compare]);
+}
+
+static void print_scalar(FILE *out, gr_scalar scalar, const char *bytes)
+{
+    union {
+        float real;
+        int32_t whole;
+        uint32_t bits;
+    } value;
+    memcpy(&value, bytes, sizeof value);
+    if (scalar == GR_SCALAR_FLOAT)
+        gr_json_number(out, (double)value.real);
+    else if (scalar == GR_SCALAR_BOOL)
+        fputs(value.bits ? "true" : "false", out);
+    else
+        fprintf(out, "%lld", scalar == GR_SCALAR_INT ? (long long)value.whole : (long long)value.bits);
+}
+
+void gr_describe_uniforms(gr_json *json, const gr_draw *draw)
+{
+    const gr_shader *shader = draw->desc.shader;
+    for (int i = 0; i < shader->field_count; i++) {
+        const gr_uniform_field *field = &shader->fields[i];
+        const char *bytes = (const char *)draw->uniforms + field->offset;
+        int count = field->rows * field->columns;
+        FILE *out = gr_json_key(json, field->name);
+        for (int k = 0; k < count; k++, bytes += sizeof(uint32_t)) {
+            fputs(k > 0 ? ", " : count > 1 ? "[" : "", out);
+            print_scalar(out, field->scalar, bytes);
+        }
+        fputs(count > 1 ? "]" : "", out);
+    }
+}

@@ -1,0 +1,16 @@
+/* Pipeline state, samplers and uniforms as JSON, in the words of docs/export.md. */
+#ifndef GR_GOLDEN_EXPORT_STATE_H
+#define GR_GOLDEN_EXPORT_STATE_H
+
+#include "golden/export/json.h"
+#include "rasterizer/goldrast.h"
+
+/* Each adds members to the object that is open. Defaults are spelt out, and what is off is null. */
+void gr_describe_state(gr_json *json, const gr_draw *draw);
+void gr_describe_sampler(gr_json *json, const gr_sampler *sampler);
+void gr_describe_uniforms(gr_json *json, const gr_draw *draw);
+
+/* The viewport that a draw has, whether it names one or takes the whole target. */
+gr_rect gr_viewport_of(const gr_draw *draw);
+
+#endif
