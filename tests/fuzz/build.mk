@@ -1,0 +1,36 @@
+# make fuzz builds $(BUILD)/fuzz with clang: a libFuzzer program for each parser, their seeds, and the
+# script that runs them. The folder is self-contained, so it can be copied to another machine.
+
+FUZZ = $(BUILD)/fuzz
+FUZZ_CC ?= clang
+FUZZ_TARGETS = png dds exr pfm obj mtl scene manifest
+FUZZ_FLAGS = -O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+FUZZ_COMPILE = $(FUZZ_CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(STB_FLAGS) $(GR_FLOAT_FLAGS) $(FUZZ_FLAGS)
+FUZZ_SOURCES = $(wildcard rasterizer/files/*.c $(addprefix rasterizer/core/,arena.c error.c format.c image.c)) \
+    $(filter-out scenes/raycast/%,$(filter %.c,$(call sources,scenes))) \
+    golden/verify/manifest.c golden/support/hash.c tests/files/made_files.c
+
+.PHONY: fuzz
+fuzz: $(addprefix $(FUZZ)/fuzz-,$(FUZZ_TARGETS)) $(FUZZ)/seeds $(FUZZ)/run
+
+$(BUILD)/fuzz-obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(FUZZ_COMPILE) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+
+$(BUILD)/fuzz-obj/parsers.a: $(patsubst %.c,$(BUILD)/fuzz-obj/%.o,$(FUZZ_SOURCES))
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(FUZZ)/fuzz-%: tests/fuzz/targets.c $(BUILD)/fuzz-obj/parsers.a
+	@mkdir -p $(@D)
+	$(FUZZ_COMPILE) -fsanitize=fuzzer -DTARGET=$* $^ -o $@ -lm
+
+$(BUILD)/make-seeds: $(call objects,tests/fuzz/make_seeds.c tests/files/made_files.c) $(BUILD)/libgoldrast.a
+	$(LINK)
+
+$(FUZZ)/seeds: $(BUILD)/make-seeds
+	rm -rf $@ && mkdir -p $(@D) && cd $(@D) && ../make-seeds
+
+$(FUZZ)/run: tests/fuzz/run
+	@mkdir -p $(@D)
+	cp $< $@

@@ -1,0 +1,95 @@
+/* Writes seeds/TARGET/ and fixtures/ into the current folder. */
+#include "tests/files/made_files.h"
+#include <stdlib.h>
+#include <string.h>
+
+static const char obj_text[] =
+    "mtllib model.mtl\no thing\nv 0 0 0\nv 2 0 0 0.5 0.5 0.5\nv 2 2 0\nv 1 .5 0\nv 0 2e0 -1\nvt 0 0\nvt 1 1\n"
+    "vn 0 0 1\ng a b\nusemtl red\ns 1\nf 1/1/1 2/2/1 3/1/1\nusemtl bumpy stone\ns off\nf 1 2 3 4 5\n"
+    "f -1//1 -2//1 -3//1\nf 1/1 2/2 \\\n5/1\nl 1 2\np 1\n# the end\n";
+static const char mtl_text[] =
+    "newmtl red\nKa 0 0 0\nKd 1 0 0\nKs 0.5\nKe 1 0 0\nNs 40\nd 0.5\nTf 1 1 1\nillum 2\nnewmtl bumpy "
+    "stone\nTr 0\n"
+    "map_Kd -s 2 2 1 -o 0.5 0 -clamp on map.png\nbump -bm 0.2 map.png\nmap_d absent.png\n";
+static const char *const scene_texts[] = {
+    "goldrast-scene 1\n[camera]\nposition 3 2 6\ntarget 0 1 0\nfov 38\n[sun]\ndirection 0.5 -1 0\ncolor 1 "
+    "0.8 0.7\n"
+    "[point-light]\nposition 2 1 0\ncolor #60a0ff\nintensity 2.5\nrange 8\n[object gem]\nmesh model.obj # a "
+    "model\n"
+    "fit 1.2\nrotate-z 12\ntranslate 0 1 0\n",
+    "goldrast-scene 1\n[material glass]\nalbedo #e03040\nopacity 0.45\nspecular 0.8\n[object floor]\n"
+    "shape plane 14 14\ntile 0.4\n[object box]\nshape box 1 2 3\nmaterial glass\nscale 2\n[particles]\n"
+    "position 2 1 -1\nspread 0.5 1 0.5\ncount 12\n",
+    "goldrast-scene 1\n[spot-light]\nposition 0 4 0\ntarget 0 0 0\n[object ball]\nshape sphere 0.5 8\n"};
+static const char manifest_text[] =
+    "goldrast-manifest 1\n# note\n\ncase b.c\ntarget 0123456789abcdef rgba8:640x360 final\n"
+    "pass fedcba9876543210 first pass\ncase a\n";
+
+static gr_bytes text(const char *contents)
+{
+    gr_bytes file = {0};
+    made_append(&file, contents, strlen(contents));
+    return file;
+}
+
+/* Frees the file. */
+static void save(const char *folder, const char *name, gr_bytes file)
+{
+    gr_error err;
+    char path[GR_PATH_BYTES];
+    gr_staging *staging = gr_staging_begin(&err);
+    bool ok = staging && gr_format_path(path, &err, "%s/%s", folder, name) &&
+              gr_stage_folder(staging, folder, &err) &&
+              gr_stage_file(staging, path, file.data, file.size, &err);
+    free(file.data);
+    if (!gr_staging_end(staging, ok, &err)) {
+        fprintf(stderr, "%s\n", err.message);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void seed(const char *target, gr_bytes file)
+{
+    static int serial;
+    char folder[64], name[16];
+    snprintf(folder, sizeof folder, "seeds/%s", target);
+    snprintf(name, sizeof name, "%03d", serial++);
+    save(folder, name, file);
+}
+
+static void seed_images(void)
+{
+    static const int png_kinds[][2] = {{0, 1}, {0, 16}, {2, 8}, {2, 16}, {3, 2},
+                                       {3, 8}, {4, 8},  {6, 8}, {6, 16}};
+    for (int i = 0; i < 9 * 4; i++)
+        seed("png",
+             made_png((made_png_desc){17, 6, png_kinds[i / 4][0], png_kinds[i / 4][1], .interlaced = i & 1,
+                                      .transparent = i % 3 == 0, .plain_rows = i & 2}));
+    for (int i = 0; i < 5 * 3; i++)
+        seed("exr", made_exr(i % 3 ? 5 : 19, i % 3 == 1 ? 33 : 3, (const char *[]){"aBgRZ", "y", "gr"}[i % 3],
+                             i / 3));
+    for (int i = 0; i < 4; i++)
+        seed("pfm", made_pfm(3, 2, i & 1 ? 3 : 1, i & 2));
+    for (int i = 0; i < 8; i++)
+        seed("dds", made_dds((made_dds_desc){2, 2, 2, (uint32_t[]){2, 6, 20, 28, 45, 65, 85, 115}[i],
+                                             .cube = i & 1, .texel_bytes = 480}));
+    seed("dds", made_dds((made_dds_desc){4, 2, .four_cc = 113, .texel_bytes = 64}));
+    seed("dds", made_dds((made_dds_desc){4, 2, .flags = 0x40, .bits = 24, .masks = {255, 0xff00, 0xff0000},
+                                         .texel_bytes = 24}));
+    seed("dds",
+         made_dds((made_dds_desc){4, 2, .flags = 0x20000, .bits = 16, .masks = {0xffff}, .texel_bytes = 16}));
+}
+
+int main(void)
+{
+    seed_images();
+    seed("obj", text(obj_text));
+    seed("mtl", text(mtl_text));
+    for (size_t i = 0; i < sizeof scene_texts / sizeof *scene_texts; i++)
+        seed("scene", text(scene_texts[i]));
+    seed("manifest", text(manifest_text));
+    save("fixtures", "model.obj", text(obj_text));
+    save("fixtures", "model.mtl", text(mtl_text));
+    save("fixtures", "map.png", made_png((made_png_desc){4, 4, 6, 8}));
+    return EXIT_SUCCESS;
+}
