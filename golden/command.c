@@ -21,7 +21,7 @@ static const gr_command *const commands[] = {
 
     &gr_command_info,
 
-    // &gr_command_export,
+    &gr_command_export,
 
     // &gr_command_pixel,
 
