@@ -1,0 +1,156 @@
+#include "tests/bench/driver/contestant.h"
+#include "golden/command.h"
+#include "rasterizer/files/file.h"
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void bench_die(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("goldrast-bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(GR_EXIT_ERROR);
+}
+
+static void set_path(const char *variable, const char *start, const char *end)
+{
+    char path[GR_PATH_BYTES];
+    snprintf(path, sizeof path, "%s%s", start, end);
+    setenv(variable, path, 1);
+}
+
+static void choose_llvmpipe(const contestant *c)
+{
+    char threads[16];
+    snprintf(threads, sizeof threads, "%d", c->job.threads);
+    setenv("LP_NUM_THREADS", threads, 1);
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+    setenv("MESA_NO_ERROR", "1", 1); /* no validation of calls, as in a shipped program */
+    setenv("MESA_SHADER_CACHE_DISABLE", "false", 1);
+    set_path("MESA_SHADER_CACHE_DIR", c->program, "-shader-cache");
+    if (!c->mesa_prefix)
+        return;
+    set_path("LD_LIBRARY_PATH", c->mesa_prefix, "/lib");
+    set_path("__EGL_VENDOR_LIBRARY_FILENAMES", c->mesa_prefix, "/share/glvnd/egl_vendor.d/50_mesa.json");
+}
+
+static _Noreturn void become_server(const contestant *c, int input, int output)
+{
+    char program[GR_PATH_BYTES];
+    snprintf(program, sizeof program, "%s%s", c->program, c->peer ? "-gl" : "");
+    if (c->peer)
+        choose_llvmpipe(c);
+    dup2(input, STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    execlp(program, program, "serve", (char *)NULL);
+    perror(program);
+    _exit(GR_EXIT_ERROR);
+}
+
+/* No child may inherit another's pipe, or that one would never see its input end. */
+static void open_pipe(int ends[2])
+{
+    if (pipe(ends) != 0)
+        bench_die("cannot make a pipe");
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+}
+
+static void exchange(contestant *c, const void *request, size_t request_bytes, void *reply,
+                     size_t reply_bytes)
+{
+    if (fwrite(request, request_bytes, 1, c->requests) != 1 || fflush(c->requests) != 0 ||
+        fread(reply, reply_bytes, 1, c->replies) != 1)
+        bench_die("%s failed on %s", c->peer ? "llvmpipe" : "goldrast", c->job.name);
+}
+
+void contestant_start(contestant *c)
+{
+    int down[2], up[2];
+    open_pipe(down);
+    open_pipe(up);
+    c->process = fork();
+    if (c->process == 0)
+        become_server(c, down[0], up[1]);
+    close(down[0]);
+    close(up[1]);
+    c->requests = fdopen(down[1], "wb");
+    c->replies = fdopen(up[0], "rb");
+    if (c->process < 0 || !c->requests || !c->replies)
+        bench_die("cannot start a process");
+    exchange(c, &c->job, sizeof c->job, &c->reply, sizeof c->reply);
+}
+
+void contestant_stop(contestant *c)
+{
+    fclose(c->requests);
+    fclose(c->replies);
+    waitpid(c->process, NULL, 0);
+}
+
+uint8_t *contestant_image(contestant *c)
+{
+    size_t bytes = (size_t)c->reply.width * (size_t)c->reply.height * 4;
+    uint8_t *rgba = malloc(bytes);
+    if (!rgba)
+        bench_die("out of memory");
+    exchange(c, &(char){BENCH_IMAGE}, 1, rgba, bytes);
+    return rgba;
+}
+
+static double time_frame(contestant *c)
+{
+    exchange(c, &(char){BENCH_TIME}, 1, &c->reply, sizeof c->reply);
+    return c->reply.seconds;
+}
+
+static double time_start(contestant *c)
+{
+    double start = bench_seconds();
+    contestant_start(c);
+    double seconds = bench_seconds() - start;
+    contestant_stop(c);
+    return seconds;
+}
+
+/* One round more than asked warms up allocators and caches, and is not counted. */
+static void interleave(contestant *all, int count, int rounds, double (*measure)(contestant *))
+{
+    for (int round = 0; round <= rounds; round++) {
+        for (contestant *c = all; c < all + count; c++) {
+            double seconds = measure(c);
+            c->timed = round;
+            if (round > 0)
+                c->seconds[round - 1] = seconds;
+        }
+    }
+}
+
+void bench_time_frames(contestant *all, int count, int rounds)
+{
+    interleave(all, count, rounds, time_frame);
+}
+
+void bench_time_starts(contestant *all, int count, int rounds)
+{
+    interleave(all, count, rounds, time_start);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double contestant_median_ms(contestant *c)
+{
+    qsort(c->seconds, (size_t)c->timed, sizeof *c->seconds, by_value);
+    return 500 * (c->seconds[(c->timed - 1) / 2] + c->seconds[c->timed / 2]);
+}

@@ -1,0 +1,143 @@
+#include "tests/bench/serve.h"
+#include "golden/command.h"
+#include "tests/bench/loads/loads.h"
+#include "tests/bench/workloads.h"
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+
+typedef struct session {
+    const gr_backend *backend;
+    gr_context *ctx;
+    gr_cache *cache;
+    gr_frame *frame;
+    void *device, *run;
+    gr_image final;
+    bench_reply reply;
+    gr_error err;
+} session;
+
+double bench_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static size_t peak_bytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (size_t)usage.ru_maxrss;
+#else
+    return (size_t)usage.ru_maxrss * 1024;
+#endif
+}
+
+static size_t frame_bytes(const gr_frame *frame)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < frame->texture_count; i++)
+        bytes += gr_texture_bytes(frame->textures[i]);
+    for (int i = 0; i < frame->buffer_count; i++)
+        bytes += frame->buffers[i]->count * frame->buffers[i]->stride;
+    return bytes;
+}
+
+static bool record(session *s, const bench_job *job)
+{
+    bench_workloads workloads = bench_all_workloads();
+    gr_case chosen;
+    if (!gr_find_case(&chosen, workloads.at, job->name, &s->err) ||
+        (job->setting[0] && !gr_settings_set(&chosen.settings, job->setting, &s->err)))
+        return false;
+    chosen.settings.width = job->width;
+    chosen.settings.height = job->height;
+    s->ctx = gr_context_create(&(gr_context_desc){.threads = job->threads}, &s->err);
+    s->cache = s->ctx ? gr_cache_create(s->ctx, NULL, NULL, &s->err) : NULL;
+    s->frame = s->cache ? gr_record(s->cache, &chosen.settings, NULL, &s->err) : NULL;
+    return s->frame != NULL;
+}
+
+static bool draw_first_frame(session *s, const bench_server *server)
+{
+    gr_view final = {gr_find_texture(s->frame, "final")};
+    s->reply.width = final.texture->width;
+    s->reply.height = final.texture->height;
+    s->reply.frame_bytes = frame_bytes(s->frame);
+    s->device = server->open(s->ctx, s->reply.renderer, &s->err);
+    s->run = s->device ? s->backend->load(s->device, s->frame, &s->err) : NULL;
+    return s->run && s->backend->run_passes(s->run, 0, s->frame->pass_count, &s->err) &&
+           s->backend->read(s->run, &s->final, final, 0, &s->err);
+}
+
+static bool draw_again(session *s)
+{
+    int first = 0, count = s->frame->pass_count;
+    for (int i = 0; i < s->frame->pass_count; i++) {
+        if (strcmp(s->frame->passes[i]->desc.label, BENCH_MEASURED_PASS) == 0) {
+            first = i;
+            count = 1;
+        }
+    }
+    double start = bench_seconds();
+    bool drawn = s->backend->run_passes(s->run, first, count, &s->err);
+    s->reply.seconds = bench_seconds() - start;
+    return drawn;
+}
+
+static bool send_bytes(session *s, const void *data, size_t bytes)
+{
+    return (fwrite(data, bytes, 1, stdout) == 1 && fflush(stdout) == 0) ||
+           gr_fail(&s->err, GR_ERROR_IO, "the benchmark no longer listens");
+}
+
+static bool send_reply(session *s)
+{
+    s->reply.peak_bytes = peak_bytes();
+    return send_bytes(s, &s->reply, sizeof s->reply);
+}
+
+static bool serve(session *s, const bench_server *server)
+{
+    bench_job job;
+    if (fread(&job, sizeof job, 1, stdin) != 1)
+        return gr_fail(&s->err, GR_ERROR_IO, "`serve` is for goldrast-bench to run, and got no job");
+    if (!record(s, &job))
+        return false;
+    s->reply.declined = job.tuned && !(server->tune && server->tune(s->frame));
+    if (s->reply.declined)
+        return send_reply(s);
+    bool ok = draw_first_frame(s, server) && send_reply(s);
+    for (int request; ok && (request = getchar()) != EOF;)
+        ok = request == BENCH_IMAGE ? send_bytes(s, s->final.texels, gr_image_bytes(&s->final))
+                                    : draw_again(s) && send_reply(s);
+    return ok;
+}
+
+static void end_session(session *s)
+{
+    gr_image_free(&s->final);
+    if (s->run)
+        s->backend->unload(s->run);
+    if (s->device)
+        s->backend->close(s->device);
+    gr_frame_destroy(s->frame);
+    gr_cache_destroy(s->cache);
+    gr_context_destroy(s->ctx);
+}
+
+int bench_main(int argc, char **argv, const bench_server *server)
+{
+    if (argc != 2 || strcmp(argv[1], "serve") != 0) {
+        bench_workloads workloads = bench_all_workloads();
+        return gr_program_main(argc, argv, &(gr_program){workloads.at, server->backend});
+    }
+    session s = {.backend = server->backend};
+    bool ok = serve(&s, server);
+    if (!ok)
+        fprintf(stderr, "%s: %s\n", argv[0], s.err.message);
+    end_session(&s);
+    return (int)gr_exit_unless(ok);
+}

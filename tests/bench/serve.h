@@ -1,0 +1,46 @@
+/* Every contestant is a child process, so that each has its own driver, environment and peak memory.
+ * It reads a bench_job, draws one frame and sends a bench_reply. It then answers one-byte requests until
+ * its input ends. Both ends come from one build, so the structs travel as they are. */
+#ifndef GR_BENCH_SERVE_H
+#define GR_BENCH_SERVE_H
+
+#include "golden/backend.h"
+#include "techniques/settings.h"
+
+enum { BENCH_TEXT_BYTES = 256 };
+
+typedef struct bench_job {
+    char name[GR_CASE_NAME_BYTES];
+    char setting[BENCH_TEXT_BYTES]; /* KEY=VALUE, or empty */
+    int width, height, threads;
+    bool tuned; /* for a peer: draw with the other form of the GLSL (peer/tune.h) */
+} bench_job;
+
+enum {
+    BENCH_TIME = 't',  /* draw again; the answer is a bench_reply */
+    BENCH_IMAGE = 'i', /* the answer is the first frame's "final", as RGBA bytes */
+};
+
+typedef struct bench_reply {
+    char renderer[BENCH_TEXT_BYTES];
+    double seconds;
+    size_t peak_bytes;  /* resident, so far */
+    size_t frame_bytes; /* targets, textures and meshes */
+    int width, height;  /* of "final" */
+    bool declined;      /* the job is tuned, and there was nothing to tune */
+} bench_reply;
+
+typedef struct bench_server {
+    const gr_backend *backend;
+    /* In place of the backend's own open; also fills renderer. */
+    void *(*open)(gr_context *ctx, char renderer[BENCH_TEXT_BYTES], gr_error *err);
+    /* Optional: edits a frame for a tuned job, and returns whether anything changed. */
+    bool (*tune)(gr_frame *frame);
+} bench_server;
+
+/* `PROGRAM serve` serves. Anything else is the goldrast command, with the workloads as its techniques. */
+int bench_main(int argc, char **argv, const bench_server *server);
+
+double bench_seconds(void);
+
+#endif
