@@ -236,9 +236,9 @@ void gr_obj_read_materials(gr_obj *obj)
     for (size_t i = 0; i < obj->library_count; i++)
         for (char *list = obj->libraries[i].names; *list && !gr_scene_failed(scene);) {
             char path[GR_PATH_BYTES] = "";
-            if (++named > GR_MOST_LIBRARIES) {
+            if (++named > GR_MAX_MESH_LIBRARIES) {
                 gr_scene_fail(scene, GR_ERROR_LIMIT, "%s:%d: a mesh may name at most %d MTL files",
-                              obj->reader.path, obj->libraries[i].line, GR_MOST_LIBRARIES);
+                              obj->reader.path, obj->libraries[i].line, GR_MAX_MESH_LIBRARIES);
             } else if (gr_find_file(path, obj->reader.path, next_library(&list))) {
                 read_library(obj, path);
             } else {

@@ -157,7 +157,7 @@ static void add_library(gr_obj *obj)
     for (size_t i = 0; i < obj->library_count; i++)
         if (!strcmp(obj->libraries[i].names, library.names))
             return;
-    APPEND(&obj->reader, obj->libraries, obj->library_count, GR_MOST_LIBRARIES, "mtllib lines", library);
+    APPEND(&obj->reader, obj->libraries, obj->library_count, GR_MAX_MESH_LIBRARIES, "mtllib lines", library);
 }
 
 /* Names, points, lines, curves and renderers' hints add no triangle. */

@@ -9,8 +9,6 @@
 /* Far inside a float's range. */
 #define GR_LARGEST_NUMBER 1e30
 
-enum { GR_MOST_LIBRARIES = 256, GR_MOST_SEGMENTS = 1024 };
-
 typedef struct gr_reader {
     gr_scene *scene;
     const char *path;

@@ -90,11 +90,11 @@ gr_mesh *gr_make_shape(gr_scene *scene, const gr_property *property)
         else if (i < lengths)
             gr_scene_fail(scene, GR_ERROR_SCENE, "a %s takes %s, and %g is not a length from 1e-9 to 1e9",
                           name, usage, value);
-        else if (value >= 1 && value <= GR_MOST_SEGMENTS && value == floor(value))
+        else if (value >= 1 && value <= GR_MAX_SHAPE_SEGMENTS && value == floor(value))
             count[i - lengths] = (int)value;
         else
             gr_scene_fail(scene, GR_ERROR_LIMIT, "a %s takes %s, and %g is not a whole number from 1 to %d",
-                          name, usage, value, GR_MOST_SEGMENTS);
+                          name, usage, value, GR_MAX_SHAPE_SEGMENTS);
     }
     if ((shape == TORUS || shape == KNOT) && size[1] >= size[0])
         gr_scene_fail(scene, GR_ERROR_SCENE, "a %s takes %s, and the tube's radius must be the smaller", name,
