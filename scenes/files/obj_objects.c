@@ -140,16 +140,16 @@ static void add_objects(assembly *a)
 
 static void assemble(gr_obj *obj)
 {
-    assembly a = {obj, calloc(obj->face_count, sizeof *a.order),
-                  calloc(obj->position_count, sizeof *a.latest),
-                  calloc(obj->corner_count + 1, sizeof *a.variants), 1};
-    if (a.order && a.latest && a.variants)
-        add_objects(&a);
+    uint32_t *order = calloc(obj->face_count, sizeof *order),
+             *latest = calloc(obj->position_count, sizeof *latest);
+    variant *variants = calloc(obj->corner_count + 1, sizeof *variants);
+    if (order && latest && variants)
+        add_objects(&(assembly){obj, order, latest, variants, .variant_count = 1});
     else
         gr_scene_fail(obj->reader.scene, GR_ERROR_MEMORY, "%s: out of memory for vertices", obj->reader.path);
-    free(a.order);
-    free(a.latest);
-    free(a.variants);
+    free(order);
+    free(latest);
+    free(variants);
 }
 
 int gr_load_obj(gr_scene *scene, const char *path, double size, bool with_materials)

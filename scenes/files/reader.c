@@ -4,13 +4,29 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* Text copied from a web page is spaced with U+00A0, which looks like any other space. */
+static void replace_no_break_spaces(char *text)
+{
+    char *to = strstr(text, "\xc2\xa0");
+    if (!to)
+        return;
+    for (const char *from = to; *from; from++, to++) {
+        bool space = !strncmp(from, "\xc2\xa0", 2);
+        *to = space ? (char)' ' : *from;
+        from += space;
+    }
+    *to = 0;
+}
+
 bool gr_reader_open(gr_reader *reader, gr_scene *scene, const char *path)
 {
     *reader = (gr_reader){.scene = scene, .path = path};
     if (gr_scene_failed(scene) || !gr_read_file(&reader->text, path, GR_MAX_TEXT_FILE_BYTES, &scene->error))
         return false;
-    return gr_lines_begin(&reader->lines, (char *)reader->text.data, reader->text.size, &scene->error) ||
-           gr_fail_within(&scene->error, "%s", path);
+    if (!gr_lines_begin(&reader->lines, (char *)reader->text.data, reader->text.size, &scene->error))
+        return gr_fail_within(&scene->error, "%s", path);
+    replace_no_break_spaces(reader->lines.rest);
+    return true;
 }
 
 void gr_reader_close(gr_reader *reader)

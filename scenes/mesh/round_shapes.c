@@ -10,7 +10,7 @@ typedef struct ring {
 /* The angle of step i of a whole turn. The last step repeats the first, so that seams weld exactly. */
 static double turn(int i, int steps)
 {
-    return 2 * GR_PI * (i % steps) / steps;
+    return i == steps ? 0 : 2 * GR_PI * i / steps;
 }
 
 static bool has_enough(gr_scene *scene, const char *name, int segments)
@@ -120,7 +120,7 @@ gr_mesh *gr_shape_sphere(gr_scene *scene, double radius, int segments)
     int rows = segments - segments / 2;
     ring *rings = add_rings(scene, "sphere", rows + 1, segments);
     for (int i = 0; rings && i <= rows; i++) {
-        gr_dvec3 normal = {gr_sin(turn(i % rows, 2 * rows)), gr_cos(turn(i, 2 * rows)), 0};
+        gr_dvec3 normal = {gr_sin(turn(i, rows) / 2), gr_cos(turn(i, 2 * rows)), 0};
         rings[i] = (ring){gr_scale(normal, radius), normal, (double)i / rows};
     }
     return revolve(scene, "sphere", rings, rows + 1, segments);

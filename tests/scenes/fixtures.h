@@ -20,6 +20,15 @@ static inline const char *write_text(const char *name, const char *text)
     return test_write(name, text, strlen(text));
 }
 
+static inline void check_read_fails(void (*read)(gr_scene *, const char *), const char *path,
+                                    const char *message)
+{
+    gr_scene *scene = new_scene();
+    read(scene, path);
+    CHECK_CONTAINS(scene->error.message, message);
+    gr_scene_destroy(scene);
+}
+
 static inline gr_dvec3 corner_at(const gr_mesh *mesh, uint32_t index)
 {
     return gr_to_dvec3(mesh->vertices[mesh->indices[index]].position);

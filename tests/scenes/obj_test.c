@@ -27,10 +27,7 @@ static gr_obj_info measure(const char *text)
 
 static void check_refused(const char *text, const char *message)
 {
-    gr_scene *scene = new_scene();
-    gr_stage_mesh(scene, write_text("model.obj", text));
-    CHECK_CONTAINS(scene->error.message, message);
-    gr_scene_destroy(scene);
+    check_read_fails(gr_stage_mesh, write_text("model.obj", text), message);
 }
 
 static void check_sample(char **cells)

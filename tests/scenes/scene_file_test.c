@@ -14,10 +14,7 @@ static gr_scene *read_finished(const char *path)
 
 static void check_refused(const char *text, const char *message)
 {
-    gr_scene *scene = new_scene();
-    gr_read_scene(scene, write_text("my.scene", text));
-    CHECK_CONTAINS(scene->error.message, message);
-    gr_scene_destroy(scene);
+    check_read_fails(gr_read_scene, write_text("my.scene", text), message);
 }
 
 TEST(the_example_scene_says_what_it_means)
@@ -57,7 +54,8 @@ TEST(an_untidy_scene_file_reads_like_a_clean_one)
     gr_scene *scene = read_finished(write_text(
         "my.scene",
         "\xef\xbb\xbf# mine\r\nGoldrast-Scene 1\r\n[ OBJECT  My Ball ] # round\r\n\tShape\tSphere 2 # big\r\n"
-        "material \"Red paint\"\r\nrole Volume\r\n[Sun] # up\r\n[material Red paint]\r\nalbedo #FF0000 # "
+        "material \"Red paint\"\r\nrole\xc2\xa0Volume\r\n[Sun] # up\r\n[material Red paint]\r\nalbedo "
+        "#FF0000 # "
         "red"));
     const gr_object *ball = gr_find_object(scene, "My Ball");
     CHECK(ball && ball->role == GR_ROLE_VOLUME && ball->bounds.max.y == 2);
