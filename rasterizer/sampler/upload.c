@@ -83,13 +83,13 @@ static void widen_srgb_row(unsigned char *to, const unsigned char *from, size_t 
     }
 }
 
-/* A GPU clamps float depth to [0, 1] when it is uploaded. NaN and -0 stay. */
+/* A GPU clamps float depth to [0, 1] when it is uploaded. NaN stays. */
 static void clamp_depths(unsigned char *row, size_t row_bytes, size_t texel_bytes)
 {
     for (size_t at = 0; at < row_bytes; at += texel_bytes) {
         uint32_t bits;
         memcpy(&bits, row + at, sizeof bits);
-        if (bits > 0x80000000 && bits <= 0xff800000)
+        if (bits >= 0x80000000 && bits <= 0xff800000)
             bits = 0;
         else if (bits > 0x3f800000 && bits <= FLOAT_INFINITY)
             bits = 0x3f800000;

@@ -1,0 +1,43 @@
+/* Calls the sampler directly, on any instruction set and either kind of storage. */
+#ifndef GR_TESTS_SAMPLER_PROBE_H
+#define GR_TESTS_SAMPLER_PROBE_H
+
+#include "rasterizer/lanes/isa.h"
+#include "rasterizer/sampler/bind.h"
+
+enum { PROBE_LANES = 64 };
+
+typedef enum probe_call { PROBE_IMPLICIT, PROBE_BASE, PROBE_LOD, PROBE_GRAD, PROBE_FETCH, PROBE_OWN } probe_call;
+
+typedef union probe_row {
+    _Alignas(64) float f[PROBE_LANES];
+    int32_t i[PROBE_LANES];
+} probe_row;
+
+/* One lookup of sixteen quads. */
+typedef struct probe {
+    probe_row coord[3], lod, ddx[3], ddy[3], reference, out[4];
+    uint64_t dead; /* lanes */
+    probe_call call;
+    unsigned unused; /* channels */
+    int offset[2];
+    int tile[2];
+    int32_t quad[PROBE_LANES / 4]; /* for PROBE_OWN, as in gr_places */
+} probe;
+
+typedef void probe_runner(const gr_bound_texture *texture, probe *p);
+extern probe_runner GR_VARIANTS(, run_probe);
+
+/* A texture in memory, as rows or as a render target. */
+typedef struct stored_texture {
+    gr_texture texture;
+    gr_storage storage;
+} stored_texture;
+
+/* Counts that are 0 become 1. */
+bool store_texture(gr_context *ctx, stored_texture *stored, gr_texture texture, bool as_target);
+void release_texture(stored_texture *stored);
+/* variant is a gr_isa, or GR_VARIANT_TRACE, which has only the generic kernel. */
+bool sample_probe(const stored_texture *stored, gr_sampler sampler, int variant, probe *p);
+
+#endif
