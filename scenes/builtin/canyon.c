@@ -9,7 +9,8 @@ static double fractal(double x, double z, uint32_t seed)
     double sum = 0;
     for (int octave = 0; octave < 3; octave++) {
         double frequency = 1 << octave;
-        sum += (gr_noise((x + 40) * frequency, (z + 40) * frequency, 256, seed + (uint32_t)octave) - 0.5) / frequency;
+        sum += (gr_noise((x + 40) * frequency, (z + 40) * frequency, 256, seed + (uint32_t)octave) - 0.5) /
+               frequency;
     }
     return sum;
 }
@@ -18,8 +19,8 @@ static double land(const void *user, double x, double z)
 {
     (void)user;
     /* x, z, radius and height */
-    static const double buttes[][4] = {{-3.4, 0.6, 1.5, 2.1}, {1.3, -1.8, 1, 2.8},   {4.6, 1.6, 0.9, 1.3},
-                                       {0.2, 3.2, 0.45, 1},   {-5.5, -6, 3, 2.2},    {6.3, -5, 2.6, 1.9},
+    static const double buttes[][4] = {{-3.4, 0.6, 1.5, 2.1}, {1.3, -1.8, 1, 2.8},  {4.6, 1.6, 0.9, 1.3},
+                                       {0.2, 3.2, 0.45, 1},   {-5.5, -6, 3, 2.2},   {6.3, -5, 2.6, 1.9},
                                        {0, -8.5, 2.2, 1.4},   {-7.6, 1.5, 1.3, 1.2}};
     double crags = fractal(x * 0.9, z * 0.9, 3), height = 0;
     for (size_t i = 0; i < sizeof buttes / sizeof *buttes; i++) {
@@ -36,9 +37,11 @@ static double land(const void *user, double x, double z)
 static gr_dvec4 paint_strata(const void *user, double u, double v)
 {
     (void)user;
-    double layer = gr_smoothstep(0.2, 0.8, 0.6 * gr_noise(v * 22, 0, 64, 5) + 0.4 * gr_noise(v * 61, 0, 64, 6));
+    double layer =
+        gr_smoothstep(0.2, 0.8, 0.6 * gr_noise(v * 22, 0, 64, 5) + 0.4 * gr_noise(v * 61, 0, 64, 6));
     gr_dvec3 rock = gr_mix(gr_xyz(0.46, 0.15, 0.07), gr_xyz(0.76, 0.46, 0.26), layer);
-    gr_dvec3 ground = gr_mix(gr_xyz(0.27, 0.33, 0.12), gr_xyz(0.7, 0.48, 0.27), gr_smoothstep(0.05, 0.115, v));
+    gr_dvec3 ground =
+        gr_mix(gr_xyz(0.27, 0.33, 0.12), gr_xyz(0.7, 0.48, 0.27), gr_smoothstep(0.05, 0.115, v));
     return gr_with_w(gr_mix(ground, rock, gr_smoothstep(0.12, 0.36, u)), 1);
 }
 

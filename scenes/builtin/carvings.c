@@ -36,7 +36,8 @@ static carving carve(double u, double v)
     double grain = gr_noise(u * 48, v * 48, 48, 1) - 0.5, cloud = gr_noise(u * 6, v * 6, 6, 2) - 0.5;
     double joint = fmin(0.5 - fabs(u * 4 - floor(u * 4) - 0.5), 0.5 - fabs(v * 4 - floor(v * 4) - 0.5));
     double slab = gr_smoothstep(0, 0.045, joint);
-    carving c = {0.02 + 0.05 * slab + 0.012 * grain, gr_mix(gr_xyz(150, 128, 100), gr_xyz(226, 205, 168), slab)};
+    carving c = {0.02 + 0.05 * slab + 0.012 * grain,
+                 gr_mix(gr_xyz(150, 128, 100), gr_xyz(226, 205, 168), slab)};
 
     double pyramid = square_distance_to(u, v, 0.25, 0.27), steps = 0;
     for (int i = 0; i < 3; i++)

@@ -45,10 +45,13 @@ static bool add_vertex_apertures(gr_recorder *rec, gr_error *err)
 {
     size_t rows = gr_aperture_rows(rec->scene);
     if (rows > GR_MAX_SIZE)
-        return gr_fail(err, GR_ERROR_LIMIT, "apertures can be baked for under %d vertices: use a coarser mesh",
+        return gr_fail(err, GR_ERROR_LIMIT,
+                       "apertures can be baked for under %d vertices: use a coarser mesh",
                        GR_MAX_SIZE * GR_APERTURE_ROW);
-    const uint16_t *codes = gr_bake_vertex_apertures(rec->cache, rec->scene, (int)gr_number(rec->settings, "rays"), err);
-    gr_texture texture = {"apertures", .width = GR_APERTURE_ROW, .height = (int)rows, .borrow = true, .baked = true};
+    const uint16_t *codes =
+        gr_bake_vertex_apertures(rec->cache, rec->scene, (int)gr_number(rec->settings, "rays"), err);
+    gr_texture texture = {"apertures", .width = GR_APERTURE_ROW, .height = (int)rows, .borrow = true,
+                          .baked = true};
     if (store(&texture, rec, codes))
         gr_add_texture(rec->frame, &texture);
     return codes != NULL;
@@ -77,7 +80,8 @@ static bool record(gr_recorder *rec, gr_error *err)
 {
     if (!per_texel(rec->settings) && !add_vertex_apertures(rec, err))
         return false;
-    gr_record_surfaces(rec, per_texel(rec->settings) ? &gr_shader_aperture_texel : &gr_shader_aperture_vertex, dress);
+    gr_record_surfaces(rec, per_texel(rec->settings) ? &gr_shader_aperture_texel : &gr_shader_aperture_vertex,
+                       dress);
     return true;
 }
 
@@ -98,9 +102,16 @@ const gr_technique gr_technique_ambient_aperture = {
     .name = "ambient-aperture",
     .summary = "Soft shadows and ambient light from one baked cone of open sky",
     .axes = {{"overlap", "how much of a light shows through the aperture", {"exact", "smoothstep", "humus"}},
-             {"source", "an aperture for each vertex, or for each texel of a height map", {"vertex", "texel"}},
+             {"source",
+              "an aperture for each vertex, or for each texel of a height map",
+              {"vertex", "texel"}},
              {"storage", "the apertures' format", {"rgba16", "rgba8"}}},
-    .parameters = {{"light-radius", "the angular radius of every light, in radians", GR_PARAMETER_FLOAT, {0.1}, 0.001, GR_PI / 2},
+    .parameters = {{"light-radius",
+                    "the angular radius of every light, in radians",
+                    GR_PARAMETER_FLOAT,
+                    {0.1},
+                    0.001,
+                    GR_PI / 2},
                    {"gain", "the hardness of the humus shadow", GR_PARAMETER_FLOAT, {8}, 0, 1000},
                    {"rays", "for each aperture", GR_PARAMETER_INT, {1024}, 1, GR_MAX_BUNDLE_RAYS},
                    {"map-size", "texels on a side, for source=texel", GR_PARAMETER_INT, {128}, 4, 1024},

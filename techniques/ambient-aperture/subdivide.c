@@ -11,7 +11,8 @@ static float blend(float a, float b, float c, const int weights[3])
     return (float)(sum / (weights[0] + weights[1] + weights[2]));
 }
 
-static gr_vertex blend_vertices(const gr_vertex *a, const gr_vertex *b, const gr_vertex *c, const int weights[3])
+static gr_vertex blend_vertices(const gr_vertex *a, const gr_vertex *b, const gr_vertex *c,
+                                const int weights[3])
 {
 #define BLEND(field) blend(a->field, b->field, c->field, weights)
     gr_dvec3 normal = gr_normalize(gr_to_dvec3((gr_vec3){BLEND(normal.x), BLEND(normal.y), BLEND(normal.z)}));
@@ -48,7 +49,8 @@ static const gr_mesh *subdivide(gr_scene *scene, const gr_mesh *coarse, int part
             for (int column = 0; column <= row; column++, next++) {
                 const gr_vertex *from = coarse->vertices;
                 int weights[3] = {parts - row, row - column, column};
-                fine->vertices[next] = blend_vertices(from + corner[0], from + corner[1], from + corner[2], weights);
+                fine->vertices[next] =
+                    blend_vertices(from + corner[0], from + corner[1], from + corner[2], weights);
                 uint32_t above = next - (uint32_t)row;
                 if (column > 0)
                     indices = add_triangle(indices, above - 1, next - 1, next);
@@ -66,8 +68,9 @@ static double world_area(const gr_object *object)
     for (uint32_t i = 0; i < object->mesh->index_count; i += 3) {
         gr_dvec3 p[3];
         for (uint32_t k = 0; k < 3; k++)
-            p[k] = gr_transform_point(object->transform,
-                                      gr_to_dvec3(object->mesh->vertices[object->mesh->indices[i + k]].position));
+            p[k] = gr_transform_point(
+                object->transform,
+                gr_to_dvec3(object->mesh->vertices[object->mesh->indices[i + k]].position));
         area += gr_length(gr_cross(gr_sub(p[1], p[0]), gr_sub(p[2], p[0]))) / 2;
     }
     return area;

@@ -24,7 +24,8 @@ const gr_texture *gr_relief_texture(gr_recorder *rec, const char *kind, const gr
     if (known)
         return known;
     gr_texture texture = {.label = label, .borrow = true, .baked = true};
-    return bake(&texture, rec, material, user, &rec->frame->error) ? gr_add_texture(rec->frame, &texture) : NULL;
+    return bake(&texture, rec, material, user, &rec->frame->error) ? gr_add_texture(rec->frame, &texture)
+                                                                   : NULL;
 }
 
 static bool describe_normals(gr_texture *texture, gr_recorder *rec, const gr_material *material,
@@ -76,8 +77,9 @@ void gr_adapt_to_relief(gr_scene *scene, const gr_settings *settings, bool bare_
     stone->height_scale = 0.03F;
     for (gr_object *object = scene->objects; object < scene->objects + scene->object_count; object++) {
         if (object->subject && !object->mesh->has_uv) {
-            gr_scene_fail(scene, GR_ERROR_SCENE, "\"%s\" has no UVs, and %s needs them to lay a height map on it",
-                          object->name, settings->technique->name);
+            gr_scene_fail(scene, GR_ERROR_SCENE,
+                          "\"%s\" has no UVs, and %s needs them to lay a height map on it", object->name,
+                          settings->technique->name);
         } else if (!object->subject) {
             object->material = stone;
         } else if (!object->material->height_map && object->role == GR_ROLE_OPAQUE) {
@@ -106,7 +108,9 @@ static bool record(gr_recorder *rec, gr_error *err)
 const gr_technique gr_technique_relief = {
     .name = "relief",
     .summary = "Bump, parallax and parallax occlusion mapping",
-    .axes = {{"method", "how the view ray finds the height field", {"parallax-occlusion", "bump", "parallax", "parallax-limited"}}},
+    .axes = {{"method",
+              "how the view ray finds the height field",
+              {"parallax-occlusion", "bump", "parallax", "parallax-limited"}}},
     .parameters = {GR_RELIEF_STEPS_PARAMETER},
     .scene = gr_scene_carvings,
     .adapt = gr_adapt_to_relief,

@@ -54,6 +54,9 @@ vec2 displace(vec2 uv0, vec3 V)
 // The fragment's surface, after transform_vertex_with_tangent(). All four fragments of a quad must reach it.
 Surface relief_surface(out Relief relief)
 {
+    // The displaced uv jumps at silhouettes, so mip levels follow the polygon's own.
+    vec2 duv_dx = dFdx(uv);
+    vec2 duv_dy = dFdy(uv);
     mat3 frame = tangent_frame();
     vec2 hit_uv = uv;
     vec3 N = frame[2];
@@ -62,9 +65,6 @@ Surface relief_surface(out Relief relief)
         vec3 tangent_V = toward_eye(view_position) * frame;
         hit_uv = displace(uv, tangent_V);
     }
-    // The displaced uv jumps at silhouettes, so mip levels follow the polygon's own.
-    vec2 duv_dx = dFdx(uv);
-    vec2 duv_dy = dFdy(uv);
     if (has_albedo_map)
         albedo *= textureGrad(albedo_map, hit_uv, duv_dx, duv_dy).rgb;
     if (has_relief) {

@@ -24,8 +24,8 @@ void gr_offer_relief(gr_recorder *rec, gr_draw *draw, const gr_object *object, g
 void gr_offer_parallax(gr_recorder *rec, gr_draw *draw, const gr_object *object);
 
 /* The texture "KIND-N" that a bake derives from an object's height map, where N numbers the first material
- * with that map and scale. If the frame lacks it, bake fills in its description, or else err. An object with no
- * relief gets NULL. */
+ * with that map and scale. If the frame lacks it, bake fills in its description, or else err. An object with
+ * no relief gets NULL. */
 typedef bool gr_relief_bake(gr_texture *texture, gr_recorder *rec, const gr_material *material,
                             const void *user, gr_error *err);
 const gr_texture *gr_relief_texture(gr_recorder *rec, const char *kind, const gr_object *object,
