@@ -100,7 +100,7 @@ static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
 
 const gr_technique gr_technique_ambient_aperture = {
     .name = "ambient-aperture",
-    .summary = "Soft shadows and ambient light from one baked cone of open sky",
+    .summary = "soft shadows and ambient light from one baked cone of open sky",
     .axes = {{"overlap", "how much of a light shows through the aperture", {"exact", "smoothstep", "humus"}},
              {"source",
               "an aperture for each vertex, or for each texel of a height map",

@@ -55,7 +55,7 @@ static bool record(gr_recorder *rec, gr_error *err)
 
 const gr_technique gr_technique_horizon_map = {
     .name = "horizon-map",
-    .summary = "Relief that shadows itself, from a volume of baked horizons",
+    .summary = "relief that shadows itself, from a volume of baked horizons",
     .axes = {{"shadow", "how the light meets the horizon", {"soft", "hard", "off"}},
              {"map-size", "texels on a side of the horizon map", {"256", "128"}, .qualified = true}},
     .parameters =

@@ -107,7 +107,7 @@ static bool record(gr_recorder *rec, gr_error *err)
 
 const gr_technique gr_technique_relief = {
     .name = "relief",
-    .summary = "Bump, parallax and parallax occlusion mapping",
+    .summary = "bump, parallax and parallax occlusion mapping",
     .axes = {{"method",
               "how the view ray finds the height field",
               {"parallax-occlusion", "bump", "parallax", "parallax-limited"}}},

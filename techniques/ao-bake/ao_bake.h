@@ -1,0 +1,21 @@
+/* The C side of occlusion.glsl. */
+#ifndef GR_TECHNIQUES_AO_BAKE_H
+#define GR_TECHNIQUES_AO_BAKE_H
+
+#include "techniques/ao-bake/occlusion_bake.h"
+#include "techniques/technique.h"
+
+/* What an object is drawn with: its map, and its vertices with their place in that map. */
+typedef struct gr_occlusion {
+    const gr_texture *map;
+    const gr_buffer *vertices;
+} gr_occlusion;
+
+/* Bakes every solid object. Each subject has the target "occlusion-N", where N is its index, and the others
+ * share "occlusion". Returns one element per object of the scene, which last as long as the frame. */
+const gr_occlusion *gr_add_occlusion(gr_recorder *rec, gr_occlusion_options options, gr_error *err);
+
+/* Sets what occlusion.glsl declares, on a draw of that object. */
+void gr_offer_occlusion(gr_draw *draw, const gr_occlusion *occlusion);
+
+#endif
