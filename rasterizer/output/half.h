@@ -42,7 +42,7 @@ INLINE vi to_half_verbatim(vf x)
 #if LANES == 16
 typedef __m256i packed_halves;
 #define PACK_HALVES(x, rounding) _mm512_maskz_cvtps_ph(0xffff, x, rounding)
-#define UNPACK_HALVES _mm512_cvtph_ps
+#define WIDEN_HALVES _mm512_cvtph_ps
 
 INLINE vi spread_halves(packed_halves a)
 {
@@ -67,7 +67,7 @@ INLINE void unzip_halves(packed_halves out[2], vi word)
 #else
 typedef __m128i packed_halves;
 #define PACK_HALVES _mm256_cvtps_ph
-#define UNPACK_HALVES _mm256_cvtph_ps
+#define WIDEN_HALVES _mm256_cvtph_ps
 
 INLINE vi spread_halves(packed_halves a)
 {
@@ -89,12 +89,19 @@ INLINE void unzip_halves(packed_halves out[2], vi word)
 }
 #endif
 
+INLINE vf unpack_halves(packed_halves a)
+{
+    vf x = WIDEN_HALVES(a);
+    __asm__("" : "+v"(x)); /* or clang compares the halves themselves, one at a time */
+    return x;
+}
+
 INLINE void from_halves(vf out[2], vi word)
 {
     packed_halves halves[2];
     unzip_halves(halves, word);
-    out[0] = UNPACK_HALVES(halves[0]);
-    out[1] = UNPACK_HALVES(halves[1]);
+    out[0] = unpack_halves(halves[0]);
+    out[1] = unpack_halves(halves[1]);
 }
 
 INLINE vf from_half(vi word)
@@ -127,12 +134,12 @@ INLINE vi to_halves_nearest(vf low, vf high)
 
 INLINE vf round_to_half(vf x)
 {
-    return UNPACK_HALVES(PACK_HALVES(x, _MM_FROUND_TO_NEAREST_INT));
+    return unpack_halves(PACK_HALVES(x, _MM_FROUND_TO_NEAREST_INT));
 }
 
 INLINE vf chop_to_half(vf x)
 {
-    return UNPACK_HALVES(PACK_HALVES(x, _MM_FROUND_TO_ZERO));
+    return unpack_halves(PACK_HALVES(x, _MM_FROUND_TO_ZERO));
 }
 
 #else
