@@ -93,6 +93,10 @@ static uint32_t code_of_one(texel_type type, int bits)
 
 static void encode_border(gr_bound_texture *bound, const gr_format_info *format)
 {
+    for (int axis = 0; axis < 3; axis++)
+        bound->has_border |= bound->sampler.wrap[axis] == GR_WRAP_BORDER;
+    if (!bound->has_border)
+        return;
     for (int c = 0; c < bound->traits.channels; c++)
         if (bound->sampler.border[c] != 0)
             bound->border[format->shift[c] / 32] |=
@@ -135,6 +139,8 @@ gr_bound_texture *gr_bind_texture(const gr_storage *storage, const gr_sampler *s
         .level_count = storage->texture->levels,
         .sampler = *sampler,
     };
+    bool two_to_a_word = format->bits[0] == 16 || bound->traits.bytes == WIDE_SRGB_BYTES;
+    bound->places_per_word_shift = bound->traits.type == TEXEL_FLOAT ? 0 : two_to_a_word ? 1 : 2;
     if (storage->is_target) {
         describe_target(bound, storage);
     } else {

@@ -1,118 +1,248 @@
-/* Unfiltered lookups by integer coordinates, and texture sizes. */
+/* Unfiltered reads, lookups by integer coordinates, and texture sizes. */
 #include "rasterizer/sampler/load.h"
+#include "rasterizer/sampler/point.h"
+#include "rasterizer/sampler/texel.h"
 
-/* Outside the level, the words are 0, which every format decodes as 0. */
-INLINE void fetch_vector(const gr_bound_texture *t, const gr_lookup *lookup, const channel_rows *rows,
-                         int vector, const mip_level *level, const vi at[3], vm inside)
+/* Where each word of the texels waits to be decoded; NULL if no channel needs it. */
+typedef struct word_rows {
+    vi *word[4];
+} word_rows;
+
+/* Floats need no decoding. Other words wait in the row of one of their channels. */
+INLINE word_rows rows_for_words(const gr_bound_texture *t, const gr_lookup *lookup)
 {
-    sampler_traits k = t->traits;
-    vi texel[3], words[4];
+    word_rows rows = {0};
     UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        inside &= lt_u((vu)at[axis], (vu)level->size[axis]);
-    UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        texel[axis] = clamp_i(at[axis], splat_i(0), level->size[axis] - 1);
-    load_texels(words, t, k, rows, texel_offset(t, k, level, texel[0], texel[1], texel[2]));
-    if (!all(inside))
-        for (int word = rows->first_word; word < rows->end_word; word++)
-            words[word] = select_i(inside, words[word], splat_i(0));
-    write_texels(k, rows, vector, words);
-    write_missing_channels(k, lookup, vector, inside);
+    for (int place = 0; place < 4; place++)
+        if (place < t->traits.channels && lookup->out[t->order[place]])
+            rows.word[place >> t->places_per_word_shift] = (vi *)lookup->out[t->order[place]];
+    return rows;
 }
 
-INLINE vi add_wrapping(vi a, int b)
+INLINE void decode_rows_as(sampler_traits k, const gr_bound_texture *t, const gr_lookup *lookup,
+                           const vi *words, int first_place, int places)
 {
-    return (vi)((vu)a + (uint32_t)b);
+    vf *out[4] = {0};
+    UNROLL
+    for (int i = 0; i < places; i++)
+        out[i] = first_place + i < t->traits.channels ? lookup->out[t->order[first_place + i]] : NULL;
+    for (int vector = 0, count = lookup->count; vector < count; vector++) {
+        vi word = words[vector];
+        UNROLL
+        for (int i = 0; i < places; i++)
+            if (out[i])
+                out[i][vector] = decode_channel(k, word, k.type == TEXEL_SRGB ? first_place + i : i);
+    }
+}
+
+static NOINLINE void decode_rare_rows(const gr_bound_texture *t, const gr_lookup *lookup, const vi *words,
+                                      int word)
+{
+    int shift = t->places_per_word_shift;
+    decode_rows_as(t->traits, t, lookup, words, word << shift, shift == 1 ? 2 : 4);
+}
+
+INLINE void decode_rows(const gr_bound_texture *t, const gr_lookup *lookup, const vi *words, int word)
+{
+    if (t->traits.type == TEXEL_UNORM8)
+        decode_rows_as((sampler_traits){.type = TEXEL_UNORM8}, t, lookup, words, 0, 4);
+    else if (t->traits.type == TEXEL_HALF)
+        decode_rows_as((sampler_traits){.type = TEXEL_HALF}, t, lookup, words, 2 * word, 2);
+    else if (t->traits.type == TEXEL_DEPTH24)
+        decode_rows_as((sampler_traits){.type = TEXEL_DEPTH24}, t, lookup, words, 0, 1);
+    else if (t->traits.type != TEXEL_FLOAT)
+        decode_rare_rows(t, lookup, words, word);
+}
+
+void gr_write_missing_channels(const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    for (int channel = (uint8_t)texture->traits.channels; channel < 4; channel++)
+        for (int vector = 0; lookup->out[channel] && vector < lookup->count; vector++)
+            lookup->out[channel][vector] = splat_f(channel == 3 ? 1 : 0);
+}
+
+static void read_plane(vi *words, const uint32_t *plane, const point_place *places, int count,
+                       int32_t outside)
+{
+    for (int vector = 0; vector < count; vector++) {
+        const point_place *place = &places[vector];
+        vi word = splat_i(0), panes[4];
+        if (HAS_WINDOWS && place->source == POINT_WINDOW) {
+            load_window(panes, plane, &place->window);
+            word = permute_four(panes, place->index);
+        } else if (place->source == POINT_OFFSETS) {
+            word = load_word(plane, &place->index, sizeof *plane);
+        }
+        words[vector] = select_i(place->outside, splat_i(outside), word);
+    }
+}
+
+static void read_rows(const word_rows *rows, const gr_bound_texture *t, const point_place *places, int count,
+                      const int32_t outside[4])
+{
+    for (int vector = 0; vector < count; vector++) {
+        vi words[4] = {0};
+        if (places[vector].source != POINT_SKIPPED)
+            load_from_rows(words, t->memory, &places[vector].index, t->traits.bytes);
+        UNROLL
+        for (int word = 0; word < 4; word++)
+            if (rows->word[word])
+                rows->word[word][vector] =
+                    select_i(places[vector].outside, splat_i(outside[word]), words[word]);
+    }
+}
+
+void gr_read_points(const gr_bound_texture *texture, const gr_lookup *lookup, const point_place *places,
+                    bool border)
+{
+    static const int32_t zeros[4] = {0}; /* every format decodes them as 0 */
+    const int32_t *outside = border ? texture->border : zeros;
+    bool tiles = texture->traits.access == ACCESS_TILES;
+    word_rows rows = rows_for_words(texture, lookup);
+    if (!tiles)
+        read_rows(&rows, texture, places, lookup->count, outside);
+    for (int word = 0; word < 4; word++) {
+        if (!rows.word[word])
+            continue;
+        if (tiles)
+            read_plane(rows.word[word], plane_of(texture, word), places, lookup->count, outside[word]);
+        decode_rows(texture, lookup, rows.word[word], word);
+    }
+    if (texture->traits.channels == 4)
+        return;
+    gr_write_missing_channels(texture, lookup);
+    for (int vector = 0; !border && lookup->out[3] && vector < lookup->count; vector++)
+        lookup->out[3][vector] = select_f(places[vector].outside, splat_f(0), splat_f(1));
+}
+
+/* `at` is any integers, without the lookup's offset. */
+INLINE void place_fetch(point_place *place, const gr_bound_texture *t, sampler_traits k,
+                        const gr_lookup *lookup, const mip_level *level, const vi at[3], vm live)
+{
+    vi texel[3] = {0};
+    vm inside = mask_full();
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis == 2 && k.kind != GR_TEXTURE_3D)
+            break;
+        vu wanted = (vu)at[axis] + (uint32_t)(axis < 2 ? lookup->offset[axis] : 0);
+        texel[axis] = clamp_i((vi)wanted, splat_i(0), level->size[axis] - 1);
+        inside &= eq_i(texel[axis], (vi)wanted);
+    }
+    place->outside = mask_not(inside);
+    place->source = POINT_SKIPPED;
+    if (any(live))
+        place_point(place, t, k, level, texel, live);
+}
+
+INLINE void fetch_with(const gr_bound_texture *texture, const gr_lookup *lookup, sampler_traits k)
+{
+    point_place places[ROW_VECTORS];
+    const mip_level base = base_level(&texture->levels);
+    for (int vector = 0; vector < lookup->count; vector++) {
+        vi at[3] = {(vi)lookup->coord[0][vector], (vi)lookup->coord[1][vector],
+                    k.kind == GR_TEXTURE_3D ? (vi)lookup->coord[2][vector] : splat_i(0)};
+        vi lod = k.mips ? (vi)lookup->lod[vector] : splat_i(0);
+        vm has_level = k.mips ? lt_u((vu)lod, splat_u((uint32_t)texture->level_count)) : mask_full();
+        mip_level level = k.mips ? level_at(&texture->levels, select_i(has_level, lod, splat_i(0))) : base;
+        place_fetch(&places[vector], texture, k, lookup, &level, at, lookup->live[vector]);
+        places[vector].outside |= mask_not(has_level);
+    }
+    gr_read_points(texture, lookup, places, false);
 }
 
 void gr_fetch(const gr_bound_texture *texture, const gr_lookup *lookup)
 {
-    channel_rows rows = stored_channels(texture, texture->traits, lookup);
-    for (int vector = 0; vector < lookup->count; vector++) {
-        if (!any(lookup->live[vector]))
-            continue;
-        vi at[3] = {add_wrapping((vi)lookup->coord[0][vector], lookup->offset[0]),
-                    add_wrapping((vi)lookup->coord[1][vector], lookup->offset[1]),
-                    texture->traits.kind == GR_TEXTURE_3D ? (vi)lookup->coord[2][vector] : splat_i(0)};
-        mip_level level = base_level(&texture->levels);
-        vm has_level = mask_full();
-        if (lookup->lod) {
-            vi lod = (vi)lookup->lod[vector];
-            has_level = lt_u((vu)lod, splat_u((uint32_t)texture->level_count));
-            level = level_at(&texture->levels, select_i(has_level, lod, splat_i(0)));
-        }
-        fetch_vector(texture, lookup, &rows, vector, &level, at, has_level);
-    }
+    sampler_traits k = texture->traits;
+    k.mips = (int8_t)(lookup->lod != NULL);
+    if (may_use_window(k))
+        fetch_with(texture, lookup, (sampler_traits){.bytes = k.bytes, .access = ACCESS_TILES});
+    else
+        fetch_with(texture, lookup, k);
 }
 
-/* The inverse of PLANE_OFFSET_X and PLANE_OFFSET_Y, for a vector of places. */
-INLINE void pixels_of(vi at[2], const gr_places *places, int vector)
+/* The inverses of PLANE_OFFSET_X and PLANE_OFFSET_Y. */
+#define PLANE_X(offset) (((offset) >> 2 & 60) | ((offset) >> 1 & 2) | ((offset)&1))
+#define PLANE_Y(offset) (((offset) >> 6 & 60) | ((offset) >> 2 & 2) | ((offset) >> 1 & 1))
+
+/* Moves a vector that is one pane of its tile by the lookup's offset, if it stays within the texture. */
+INLINE bool place_moved_pane(point_place *place, const gr_bound_texture *t, const gr_lookup *lookup,
+                             const gr_places *own, int offset)
 {
-    vi lane = lane_index();
-    vi offset = permute_i(load_i(&places->quad[vector * QUADS]), lane >> 2) + (lane & 3);
-    at[0] = ((offset >> 2 & 60) | (offset >> 1 & 2) | (offset & 1)) + places->tile_x * TILE_SIZE;
-    at[1] = ((offset >> 6 & 60) | (offset >> 2 & 2) | (offset >> 1 & 1)) + places->tile_y * TILE_SIZE;
+    int64_t x = (int64_t)lookup->offset[0] + own->tile_x * TILE_SIZE + PLANE_X(offset);
+    int64_t y = (int64_t)lookup->offset[1] + own->tile_y * TILE_SIZE + PLANE_Y(offset);
+    if (offset % LANES || x < 0 || y < 0 || x + PANE_WIDTH > t->levels.size[0][0] ||
+        y + PANE_HEIGHT > t->levels.size[1][0])
+        return false;
+    place->source = POINT_WINDOW;
+    place->window = window_at(t, (int)x, (int)y);
+    place->outside = mask_none();
+    return true;
 }
 
-static NOINLINE void fetch_near(const gr_bound_texture *t, const gr_lookup *lookup, const gr_places *places,
+static NOINLINE void fetch_near(const gr_bound_texture *t, const gr_lookup *lookup, const gr_places *own,
                                 int first)
 {
-    channel_rows rows = stored_channels(t, t->traits, lookup);
-    mip_level level = base_level(&t->levels);
+    point_place places[ROW_VECTORS];
+    sampler_traits k = {.bytes = t->traits.bytes, .access = t->traits.access};
+    const mip_level level = base_level(&t->levels);
+    const vi lane = lane_index();
+    const vi moved_pane = window_column(PLANE_X(lane) + (lookup->offset[0] & (PANE_WIDTH - 1))) +
+                          window_row(PLANE_Y(lane) + (lookup->offset[1] & (PANE_HEIGHT - 1)));
     for (int vector = 0; vector < lookup->count; vector++) {
-        if (!any(lookup->live[vector]))
+        const int32_t *quad = &own->quad[(first + vector) * QUADS];
+        if (HAS_WINDOWS && k.access == ACCESS_TILES && own->whole[first + vector] &&
+            place_moved_pane(&places[vector], t, lookup, own, quad[0])) {
+            places[vector].index = moved_pane;
             continue;
-        vi at[3] = {0};
-        pixels_of(at, places, first + vector);
-        at[0] = add_wrapping(at[0], lookup->offset[0]);
-        at[1] = add_wrapping(at[1], lookup->offset[1]);
-        fetch_vector(t, lookup, &rows, vector, &level, at, mask_full());
+        }
+        vi offset = permute_i(load_i(quad), lane >> 2) + (lane & 3);
+        vi at[3] = {PLANE_X(offset) + own->tile_x * TILE_SIZE, PLANE_Y(offset) + own->tile_y * TILE_SIZE};
+        place_fetch(&places[vector], t, k, lookup, &level, at, lookup->live[vector]);
     }
+    gr_read_points(t, lookup, places, false);
+}
+
+/* Whether all the quads lie within a target. Those of a tile at its side are each tested. */
+INLINE bool holds_quads(const gr_bound_texture *t, const gr_places *own, int first, int count)
+{
+    int width = t->levels.size[0][0] - own->tile_x * TILE_SIZE;
+    int height = t->levels.size[1][0] - own->tile_y * TILE_SIZE;
+    if (width >= TILE_SIZE && height >= TILE_SIZE)
+        return true;
+    vm beyond = mask_none();
+    for (int quad = 0; quad < count * QUADS; quad += LANES) {
+        vi last = load_i(&own->quad[first * QUADS + quad]) | 3;
+        beyond |= lt_i(lane_index(), splat_i(count * QUADS - quad)) &
+                  mask_not(lt_i(PLANE_X(last), splat_i(width)) & lt_i(PLANE_Y(last), splat_i(height)));
+    }
+    return !any(beyond);
 }
 
 /* A target's tile is laid out like the one being drawn, so the texels lie at the places themselves. */
-INLINE void fetch_in_place(const gr_bound_texture *t, const gr_lookup *lookup, const gr_places *places,
-                           int first, sampler_traits k)
-{
-    const uint32_t *tile =
-        (const uint32_t *)t->memory + places->tile_y * t->levels.row_step[0] + places->tile_x * t->tile_words;
-    int width = t->levels.size[0][0], height = t->levels.size[1][0];
-    bool partial = (places->tile_x + 1) * TILE_SIZE > width || (places->tile_y + 1) * TILE_SIZE > height;
-    channel_rows rows = stored_channels(t, k, lookup);
-    for (int vector = 0; vector < lookup->count; vector++) {
-        if (!any(lookup->live[vector]))
-            continue;
-        int place = first + vector;
-        vm inside = mask_full();
-        if (partial) {
-            vi at[2];
-            pixels_of(at, places, place);
-            inside = lt_i(at[0], splat_i(width)) & lt_i(at[1], splat_i(height));
-        }
-        vi words[4] = {0};
-        UNROLL
-        for (int word = 0; word < 4; word++)
-            if (word < rows.end_word)
-                words[word] = select_i(
-                    inside,
-                    load_quads(tile + word * PLANE_WORDS, &places->quad[place * QUADS], places->whole[place]),
-                    splat_i(0));
-        write_texels(k, &rows, vector, words);
-        write_missing_channels(k, lookup, vector, inside);
-    }
-}
-
 void gr_fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const gr_places *places,
                   int first)
 {
-    sampler_traits k = texture->traits;
-    if (k.access != ACCESS_TILES || (lookup->offset[0] | lookup->offset[1]) ||
-        places->tile_x * TILE_SIZE >= texture->levels.size[0][0] ||
-        places->tile_y * TILE_SIZE >= texture->levels.size[1][0])
+    int count = lookup->count;
+    if (texture->traits.access != ACCESS_TILES || (lookup->offset[0] | lookup->offset[1]) ||
+        !holds_quads(texture, places, first, count)) {
         fetch_near(texture, lookup, places, first);
-    else
-        fetch_in_place(texture, lookup, places, first, k);
+        return;
+    }
+    int tile = places->tile_y * texture->levels.row_step[0] + places->tile_x * texture->tile_words;
+    word_rows rows = rows_for_words(texture, lookup);
+    for (int word = 0; word * 4 < texture->traits.bytes; word++) {
+        vi *words = rows.word[word];
+        if (!words)
+            continue;
+        const uint32_t *plane = plane_of(texture, word) + tile;
+        for (int vector = 0; vector < count; vector++)
+            words[vector] =
+                load_quads(plane, &places->quad[(first + vector) * QUADS], places->whole[first + vector]);
+        decode_rows(texture, lookup, words, word);
+    }
+    if (texture->traits.channels < 4)
+        gr_write_missing_channels(texture, lookup);
 }
 
 /* A level that the texture lacks has the size 0. */

@@ -2,8 +2,8 @@
 #ifndef GR_SAMPLER_FILTER_H
 #define GR_SAMPLER_FILTER_H
 
-#include "rasterizer/sampler/channels.h"
 #include "rasterizer/sampler/machine.h"
+#include "rasterizer/sampler/texel.h"
 
 enum { MAX_FOOTPRINTS = 4 }; /* two slices of two levels */
 
@@ -14,6 +14,11 @@ typedef struct footprint {
     vi share;       /* their sum */
     vi fraction[2];
 } footprint;
+
+/* Where the channel in each stored place goes; NULL if it is unused or not stored. */
+typedef struct channel_rows {
+    vf *row[4];
+} channel_rows;
 
 /* Each split rounds one part and gives the rest to the other. No product exceeds 16 bits. */
 INLINE void split_weights(footprint *f, vi share, vi fraction_x, vi fraction_y)

@@ -141,24 +141,51 @@ INLINE vf filter_floats(const footprint *prints, const tap_values *values, int c
     return with_special_values(sum, prints, values, 1, half);
 }
 
-INLINE void write_floats(sampler_traits k, const channel_rows *rows, int vector, const footprint *prints,
-                         int count, int slices)
+INLINE void write_floats(const channel_rows *rows, int vector, const footprint *prints, int count, int slices)
 {
-    for (int place = 0; place < k.channels; place++) {
+    for (int place = 0; place < 4; place++) {
         if (!rows->row[place])
             continue;
         tap_values values[MAX_FOOTPRINTS];
         for (int i = 0; i < count; i++) {
             UNROLL
+            for (int tap = 0; tap < 4; tap++)
+                values[i].tap[tap] = (vf)prints[i].words[tap][place];
+        }
+        rows->row[place][vector] = filter_floats(prints, values, count, slices, false);
+    }
+}
+
+/* Places 2 * pair and 2 * pair + 1 of a texel, as halves in one word. */
+INLINE vi half_pair(sampler_traits k, const vi words[4], int pair)
+{
+    if (k.type == TEXEL_HALF)
+        return words[pair];
+    return pair ? small_float_as_half(words[0], 2)
+                : small_float_as_half(words[0], 0) | small_float_as_half(words[0], 1) << 16;
+}
+
+INLINE void write_halves(sampler_traits k, const channel_rows *rows, int vector, const footprint *prints,
+                         int count, int slices)
+{
+    for (int pair = 0; pair < 2; pair++) {
+        vf *const *out = &rows->row[2 * pair];
+        if (!out[0] && !out[1])
+            continue;
+        tap_values values[2][MAX_FOOTPRINTS];
+        for (int i = 0; i < count; i++) {
+            UNROLL
             for (int tap = 0; tap < 4; tap++) {
-                const vi *words = prints[i].words[tap];
-                values[i].tap[tap] = k.type == TEXEL_FLOAT  ? (vf)words[place]
-                                     : k.type == TEXEL_HALF ? from_half(field16(words, place))
-                                                            : from_half(small_float_as_half(words[0], place));
+                vf both[2];
+                from_halves(both, half_pair(k, prints[i].words[tap], pair));
+                values[0][i].tap[tap] = both[0];
+                values[1][i].tap[tap] = both[1];
             }
         }
-        rows->row[place][vector] = k.type == TEXEL_FLOAT ? filter_floats(prints, values, count, slices, false)
-                                                         : filter_floats(prints, values, count, slices, true);
+        UNROLL
+        for (int i = 0; i < 2; i++)
+            if (out[i])
+                out[i][vector] = filter_floats(prints, values[i], count, slices, true);
     }
 }
 

@@ -5,14 +5,32 @@
 #include "rasterizer/sampler/cube.h"
 #include "rasterizer/sampler/filter.h"
 #include "rasterizer/sampler/load.h"
+#include "rasterizer/sampler/point.h"
 
-/* What stays the same throughout one lookup. */
+/* What stays the same throughout one lookup. An array here would keep the traits from folding. */
 typedef struct sampling {
     const gr_bound_texture *texture;
     const gr_lookup *lookup;
     sampler_traits k;
-    channel_rows rows;
+    const channel_rows *rows;
+    unsigned words; /* a bit for each word of a texel that is needed */
 } sampling;
+
+typedef enum tap_source {
+    TAPS_APART,       /* each has its offsets */
+    TAPS_ACROSS_CUBE, /* likewise, and some are on other faces */
+    TAPS_TOGETHER,    /* in rows, as load_footprint takes them */
+    TAPS_IN_WINDOW,
+} tap_source;
+
+/* A footprint that has been found but not yet read. */
+typedef struct footprint_place {
+    vi index[4];
+    vi share, fraction[2];
+    vm outside[2][2]; /* the columns, then the rows, that are in the border or beyond the face */
+    tap_source source;
+    window window;
+} footprint_place;
 
 INLINE int slice_count(sampler_traits k)
 {
@@ -49,7 +67,8 @@ INLINE axis_taps find_taps(const sampling *s, const mip_level *level, const vi c
     vi position = texel_position(coordinates[axis], size, fine, linear);
     if (s->k.kind == GR_TEXTURE_CUBE)
         return margin_taps(position, size, linear ? GR_WRAP_REPEAT : GR_WRAP_CLAMP, false);
-    return wrap_taps(position + (axis < 2 ? (int16_t)s->lookup->offset[axis] * 256 : 0), size, wrap);
+    int offset = axis < 2 ? (int16_t)s->lookup->offset[axis] : 0;
+    return wrap_taps(position + offset * 256, size, wrap);
 }
 
 /* The taps along z; without one, the layer is the face or 0. */
@@ -58,92 +77,141 @@ INLINE axis_taps find_layers(const sampling *s, const mip_level *level, const vi
     return s->k.kind == GR_TEXTURE_3D ? find_taps(s, level, coordinates, 2) : (axis_taps){{coordinates[2]}};
 }
 
-INLINE void apply_border(vi words[4], const sampling *s, vm border)
+INLINE void place_across_cube(footprint_place *place, const sampling *s, const mip_level *level,
+                              const axis_taps *x, const axis_taps *y, vi face)
 {
-    if (any(border))
-        for (int word = s->rows.first_word; word < s->rows.end_word; word++)
-            words[word] = select_i(border, splat_i(s->texture->border[word]), words[word]);
-}
-
-/* A tap beyond two edges has no texel. The two taps on other faces each get a third of its weight, and
- * the tap on the sampled face the rest. */
-INLINE void share_cube_corner(footprint *f, const vi edges_crossed[4])
-{
-    vi missing = splat_i(0);
-    vm corner = mask_none();
+    vi size = level->size[0];
     for (int tap = 0; tap < 4; tap++) {
-        vm absent = eq_i(edges_crossed[tap], splat_i(2));
-        missing = select_i(absent, f->weight[tap], missing);
-        corner |= absent;
-    }
-    vi third = dot16(missing + 1, splat_i(21846)) >> 16;
-    for (int tap = 0; tap < 4; tap++)
-        f->weight[tap] += select_i(eq_i(edges_crossed[tap], splat_i(2)), -missing,
-                                   select_i(nonzero(edges_crossed[tap]), third, missing - third - third));
-    for (int axis = 0; axis < 2; axis++) /* all three texels are live */
-        f->fraction[axis] = select_i(corner, splat_i(1), f->fraction[axis]);
-}
-
-INLINE void load_across_cube_edges(footprint *f, const sampling *s, const mip_level *level,
-                                   const axis_taps *x, const axis_taps *y, vi face)
-{
-    vi size = level->size[0], edges_crossed[4];
-    for (int tap = 0; tap < 4; tap++) {
-        vi texel[3] = {x->texel[tap & 1], y->texel[tap >> 1], face};
-        edges_crossed[tap] =
-            2 + mask_to_int(lt_u((vu)texel[0], (vu)size)) + mask_to_int(lt_u((vu)texel[1], (vu)size));
+        vi texel[3] = {tap & 1 ? x->texel[1] : x->texel[0], tap & 2 ? y->texel[1] : y->texel[0], face};
+        place->outside[0][tap & 1] = mask_not(lt_u((vu)texel[0], (vu)size));
+        place->outside[1][tap >> 1] = mask_not(lt_u((vu)texel[1], (vu)size));
         cross_cube_edge(texel, size);
-        load_texels(f->words[tap], s->texture, s->k, &s->rows,
-                    texel_offset(s->texture, s->k, level, texel[0], texel[1], texel[2]));
+        place->index[tap] = texel_offset(s->texture, s->k, level, texel[0], texel[1], texel[2]);
     }
-    share_cube_corner(f, edges_crossed);
 }
 
-INLINE void load_each_tap(footprint *f, const sampling *s, const mip_level *level, const axis_taps *x,
-                          const axis_taps *y, vi layer)
-{
-    vi start = layer_term(s->k, level, layer);
-    vi columns[2] = {column_term(s->texture, s->k, x->texel[0]), column_term(s->texture, s->k, x->texel[1])};
-    vi rows[2] = {start + row_term(s->k, level, y->texel[0]), start + row_term(s->k, level, y->texel[1])};
-    UNROLL
-    for (int tap = 0; tap < 4; tap++)
-        load_texels(f->words[tap], s->texture, s->k, &s->rows, columns[tap & 1] + rows[tap >> 1]);
-}
-
-INLINE void load_taps(footprint *f, const sampling *s, const mip_level *level, const axis_taps *x,
-                      const axis_taps *y, vi layer, vm border_layer)
+INLINE tap_source place_taps(footprint_place *place, const sampling *s, const mip_level *level,
+                             const axis_taps *x, const axis_taps *y, vi layer, vm live)
 {
     sampler_traits k = s->k;
     bool cube = k.kind == GR_TEXTURE_CUBE;
-    if (cube && !all(lt_u(max_u((vu)x->texel[0], (vu)y->texel[0]), (vu)level->size[0] - 1)))
-        load_across_cube_edges(f, s, level, x, y, layer);
-    else if (k.access == ACCESS_FOOTPRINTS || (cube && k.access == ACCESS_TEXELS))
-        load_footprint(f->words, s->texture->memory, k.bytes,
-                       texel_offset(s->texture, k, level, x->texel[0], y->texel[0], layer), level->row_step);
-    else
-        load_each_tap(f, s, level, x, y, layer);
-    if (any(x->border[0] | x->border[1] | y->border[0] | y->border[1] | border_layer)) {
-        UNROLL
-        for (int tap = 0; tap < 4; tap++)
-            apply_border(f->words[tap], s, x->border[tap & 1] | y->border[tap >> 1] | border_layer);
+    if (cube && !all(lt_u(max_u((vu)x->texel[0], (vu)y->texel[0]), (vu)level->size[0] - 1))) {
+        place_across_cube(place, s, level, x, y, layer);
+        return TAPS_ACROSS_CUBE;
     }
-    if (k.type == TEXEL_SRGB && k.bytes != WIDE_SRGB_BYTES)
-        for (int tap = 0; tap < 4; tap++)
-            widen_srgb(f->words[tap]);
+    if (may_use_window(k) && fit_window(&place->window, place->index, s->texture, x->texel, y->texel, live))
+        return TAPS_IN_WINDOW;
+    bool together = k.bytes <= 8 && (k.access == ACCESS_FOOTPRINTS || (cube && k.access == ACCESS_TEXELS));
+    if (together) {
+        place->index[0] = texel_offset(s->texture, k, level, x->texel[0], y->texel[0], layer);
+        if (!is_paired(k.bytes))
+            place->index[2] = place->index[0] + level->row_step;
+        return TAPS_TOGETHER;
+    }
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        place->index[tap] = texel_offset(s->texture, k, level, x->texel[tap & 1], y->texel[tap >> 1], layer);
+    return TAPS_APART;
 }
 
-/* Fills a footprint for each slice, dividing the level's share of 256 among their taps. */
-INLINE void find_footprints(footprint *prints, const sampling *s, const mip_level *level,
-                            const vi coordinates[3], vi share)
+INLINE bool has_border(const sampling *s)
+{
+    return s->k.access != ACCESS_FOOTPRINTS && s->k.kind != GR_TEXTURE_CUBE && s->texture->has_border;
+}
+
+/* Places a footprint for each slice, and divides the level's share of 256 between them. */
+INLINE void place_footprints(footprint_place *places, const sampling *s, const mip_level *level,
+                             const vi coordinates[3], vi share, vm live)
 {
     axis_taps x = find_taps(s, level, coordinates, 0), y = find_taps(s, level, coordinates, 1);
     axis_taps z = find_layers(s, level, coordinates);
     vi far = slice_count(s->k) > 1 ? far_slice_share(share, z.fraction) : splat_i(0);
     for (int slice = 0; slice < slice_count(s->k); slice++) {
-        split_weights(&prints[slice], slice ? far : share - far, x.fraction, y.fraction);
-        load_taps(&prints[slice], s, level, &x, &y, slice ? z.texel[1] : z.texel[0],
-                  slice ? z.border[1] : z.border[0]);
+        footprint_place *place = &places[slice];
+        place->share = slice ? far : share - far;
+        place->fraction[0] = x.fraction;
+        place->fraction[1] = y.fraction;
+        place->source = place_taps(place, s, level, &x, &y, slice ? z.texel[1] : z.texel[0], live);
+        if (!has_border(s))
+            continue;
+        UNROLL
+        for (int tap = 0; tap < 2; tap++) {
+            place->outside[0][tap] = x.border[tap] | (slice ? z.border[1] : z.border[0]);
+            place->outside[1][tap] = y.border[tap];
+        }
     }
+}
+
+/* A tap beyond two edges has no texel. The two taps on other faces each get a third of its weight, and
+ * the tap on the sampled face the rest. */
+INLINE void share_cube_corner(footprint *f, const vm outside[2][2])
+{
+    vm corner = (outside[0][0] | outside[0][1]) & (outside[1][0] | outside[1][1]);
+    vi missing = splat_i(0);
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        missing = select_i(outside[0][tap & 1] & outside[1][tap >> 1], f->weight[tap], missing);
+    vi third = dot16(missing + 1, splat_i(21846)) >> 16;
+    UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        vm x = outside[0][tap & 1], y = outside[1][tap >> 1];
+        f->weight[tap] += select_i(x & y, -missing, select_i(x | y, third, missing - third - third));
+    }
+    UNROLL
+    for (int axis = 0; axis < 2; axis++) /* all three texels are live */
+        f->fraction[axis] = select_i(corner, splat_i(1), f->fraction[axis]);
+}
+
+INLINE void read_plane_taps(footprint *f, const sampling *s, const footprint_place *place, int word)
+{
+    const uint32_t *plane = plane_of(s->texture, word);
+    if (HAS_WINDOWS && place->source == TAPS_IN_WINDOW) {
+        vi panes[4];
+        load_window(panes, plane, &place->window);
+        UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            f->words[tap][word] = permute_four(panes, place->index[tap]);
+    } else {
+        vi loaded[4];
+        load_from_plane(loaded, plane, place->index);
+        UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            f->words[tap][word] = loaded[tap];
+    }
+}
+
+INLINE void apply_border(footprint *f, const sampling *s, const vm outside[2][2])
+{
+    for (int word = 0; s->words >> word; word++) {
+        UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            f->words[tap][word] = select_i(outside[0][tap & 1] | outside[1][tap >> 1],
+                                           splat_i(s->texture->border[word]), f->words[tap][word]);
+    }
+}
+
+INLINE void read_footprint(footprint *f, const sampling *s, const footprint_place *place)
+{
+    sampler_traits k = s->k;
+    if (k.access == ACCESS_TILES) {
+        for (int word = 0; s->words >> word; word++)
+            if (s->words >> word & 1)
+                read_plane_taps(f, s, place, word);
+    } else if ((k.access == ACCESS_FOOTPRINTS && k.bytes <= 8) || place->source == TAPS_TOGETHER) {
+        load_footprint(f->words, s->texture->memory, k.bytes, place->index);
+    } else {
+        for (int tap = 0; tap < 4; tap++)
+            load_from_rows(f->words[tap], s->texture->memory, &place->index[tap], k.bytes);
+    }
+    if (has_border(s))
+        apply_border(f, s, place->outside);
+    if (k.type == TEXEL_SRGB && k.bytes != WIDE_SRGB_BYTES && !k.compare)
+        for (int tap = 0; tap < 4; tap++)
+            widen_srgb(f->words[tap]);
+    bool only_footprint = !k.mips && slice_count(k) == 1;
+    split_weights(f, only_footprint ? splat_i(256) : place->share, place->fraction[0], place->fraction[1]);
+    if (k.kind == GR_TEXTURE_CUBE && place->source == TAPS_ACROSS_CUBE)
+        share_cube_corner(f, place->outside);
 }
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "rasterizer/sampler/sample.h"
 
+enum { LOD_VECTORS = ROW_VECTORS + 3 }; /* the room that they need */
+
 #define gr_lod_explicit GR_IN_VARIANT(gr_lod_explicit)
 #define gr_lod_from_quads GR_IN_VARIANT(gr_lod_from_quads)
 #define gr_lod_from_gradients GR_IN_VARIANT(gr_lod_from_gradients)

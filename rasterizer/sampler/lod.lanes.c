@@ -7,11 +7,12 @@
 
 #define MAX_STEP 0x1p40F /* past every last level, and far from overflow */
 
-enum { LAST_LOD = 256 * GR_MAX_LEVELS };
+enum { MAX_GROUPS = (ROW_VECTORS + 3) / 4 };
 
 /* How far a pixel's two neighbours are, in texels along each axis. */
 typedef struct texel_steps {
     vf dx[3], dy[3];
+    vm no_diagonals;
 } texel_steps;
 
 /* Every LOD ends here. */
@@ -31,16 +32,35 @@ INLINE vf power_of_two(vf x)
     return (vf)((vi)x & FLOAT_INFINITY);
 }
 
-/* a - b in an adder that keeps `bits` bits, counted from the top of the larger. */
-INLINE vf difference(vf a, vf b, int bits)
+/* The last place of an adder that keeps `bits` bits, counted from the top of its larger operand. */
+INLINE vf adder_unit(vf a, vf b, int bits)
 {
     vi top = max_i(max_i((vi)power_of_two(a), (vi)power_of_two(b)), (vi)splat_f(0x1p-100F));
-    vf unit = (vf)(top - ((bits - 1) << 23)), scale = (vf)((254 << 23) - (vi)unit);
-    if (bits < 24)
-        return chop(trunc_f(a * scale) - trunc_f(b * scale)) * unit;
+    return (vf)(top - ((bits - 1) << 23));
+}
+
+INLINE vf inverse_power_of_two(vf x)
+{
+    return (vf)((254 << 23) - (vi)x);
+}
+
+static NOINLINE vf distant_difference(vf a, vf b)
+{
+    a = clamp_f(nan_to_zero(a), FLT_MAX);
+    b = clamp_f(nan_to_zero(b), FLT_MAX);
+    vf unit = adder_unit(a, b, 25), scale = inverse_power_of_two(unit);
     vi units = to_int(a * scale) - to_int(b * scale), size = max_i(units, -units);
     vf magnitude = chop(to_float(size & ~(size >> 24))) * unit; /* without the bit that would round up */
     return (vf)((vi)min_f(magnitude, splat_f(MAX_STEP)) | (units & INT32_MIN));
+}
+
+/* a - b in an adder of 25 bits. Within a factor of two, that is exact, as a float subtraction is. */
+INLINE vf difference(vf a, vf b)
+{
+    vf d = a - b;
+    if (all(le_f(abs_f(d), min_f(min_f(abs_f(a), abs_f(b)), splat_f(MAX_STEP)))))
+        return chop(d);
+    return distant_difference(a, b);
 }
 
 /* The exact sum, truncated. */
@@ -100,28 +120,32 @@ INLINE vi log2_fraction(vi i)
     return select_i(nonzero(i), min_i(to_int(sum), splat_i(255)), i);
 }
 
-INLINE vi lod_of_steps(const texel_steps *s, int axes, vm no_diagonals)
+INLINE vi rho_of_steps(const texel_steps *s, int axes)
 {
     vf plus[3], minus[3];
     UNROLL
     for (int axis = 0; axis < axes; axis++) {
-        plus[axis] = difference(s->dx[axis], -s->dy[axis], 11);
-        minus[axis] = difference(s->dx[axis], s->dy[axis], 11);
+        vf unit = adder_unit(s->dx[axis], s->dy[axis], 11), scale = inverse_power_of_two(unit);
+        vf dx = trunc_f(s->dx[axis] * scale), dy = trunc_f(s->dy[axis] * scale);
+        plus[axis] = chop(dx + dy) * unit;
+        minus[axis] = chop(dx - dy) * unit;
     }
     vf sides = max_f(length(s->dx, axes, false), length(s->dy, axes, false));
     vf diagonals = max_f(length(plus, axes, true), length(minus, axes, true));
-    vi rho = (vi)select_f(no_diagonals, sides, max_f(sides, diagonals));
-    return ((rho >> 23) - 127) * 256 + log2_fraction(rho >> 15 & 255);
+    return (vi)select_f(s->no_diagonals, sides, max_f(sides, diagonals));
 }
 
-static NOINLINE vi lod_in_plane(const texel_steps *s, vm no_diagonals)
+/* Each stage is a loop of its own, since a processor overlaps only short iterations. */
+static void lods_of_steps(vi *lods, const gr_bound_texture *t, const texel_steps *steps, int count)
 {
-    return lod_of_steps(s, 2, no_diagonals);
-}
-
-static vi lod_of_texture(const gr_bound_texture *t, const texel_steps *s)
-{
-    return t->traits.kind == GR_TEXTURE_3D ? lod_of_steps(s, 3, mask_none()) : lod_in_plane(s, mask_none());
+    if (t->traits.kind == GR_TEXTURE_3D)
+        for (int i = 0; i < count; i++)
+            lods[i] = rho_of_steps(&steps[i], 3);
+    else
+        for (int i = 0; i < count; i++)
+            lods[i] = rho_of_steps(&steps[i], 2);
+    for (int i = 0; i < count; i++)
+        lods[i] = finish_lod(t, ((lods[i] >> 23) - 127) * 256 + log2_fraction(lods[i] >> 15 & 255));
 }
 
 INLINE int axis_count(const gr_bound_texture *t)
@@ -141,66 +165,77 @@ static vi cube_step(vf step[3], const vf p[3], vi face, const vf direction[3], i
     vf beyond_edge = to_texels(chopped_sum(splat_f(1), -q[2]), size);
     for (int axis = 0; axis < 2; axis++) {
         vf to_edge = to_texels(chopped_sum(splat_f(1), -side[axis] * p[axis]), size);
-        vf on_face = to_texels(difference(q[axis], p[axis], 25), size);
+        vf on_face = to_texels(difference(q[axis], p[axis]), size);
         step[axis] =
             select_f(eq_f(side[axis], splat_f(0)), on_face, chopped_sum(to_edge, beyond_edge)) * 0.5F;
     }
     return other;
 }
 
-/* pixels: the coordinates of a quad's first pixel, its right neighbour and its lower one. */
-static vi cube_quad_lod(const gr_bound_texture *t, vf pixels[3][3])
+/* Four vectors of a row from `first`, transposed: out[k] has pixel k of each of their quads. */
+INLINE void load_group(vf out[4], const vf *row, int first, int count)
 {
-    vf point[3], p[3];
-    texel_steps s;
-    vi face = face_of(pixels[0]);
-    project_on_cube(point, pixels[0]);
-    to_face(p, point, face);
-    vi right = cube_step(s.dx, p, face, pixels[1], t->levels.size[0][0]);
-    vi below = cube_step(s.dy, p, face, pixels[2], t->levels.size[0][0]);
-    vi lod = lod_in_plane(&s, nonzero((right ^ face) | (below ^ face)));
-    return select_i(eq_i(right, face ^ 1) | eq_i(below, face ^ 1), splat_i(LAST_LOD), lod);
+    vi rows[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] = (vi)row[first + i < count ? first + i : first];
+    transpose_quads(rows);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        out[i] = (vf)rows[i];
 }
 
-static vi quad_lod(const gr_bound_texture *t, vf pixels[3][3])
+/* The LODs of whole quads, back in every lane of the groups' vectors. */
+static void spread_over_quads(vi *lod, const gr_bound_texture *t, const texel_steps *steps, int count)
 {
-    texel_steps s;
-    for (int axis = 0; axis < axis_count(t); axis++) {
-        vf finite[3];
-        UNROLL
-        for (int pixel = 0; pixel < 3; pixel++)
-            finite[pixel] = clamp_f(nan_to_zero(pixels[pixel][axis]), FLT_MAX);
-        s.dx[axis] = to_texels(difference(finite[1], finite[0], 25), t->levels.size[axis][0]);
-        s.dy[axis] = to_texels(difference(finite[2], finite[0], 25), t->levels.size[axis][0]);
-    }
-    return lod_of_texture(t, &s);
-}
-
-/* Four vectors at a time, transposed so that each lane is a quad. */
-void gr_lod_from_quads(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
-{
-    int last = lookup->count - 1;
-    for (int first = 0; first <= last; first += 4) {
-        vf pixels[3][3];
-        for (int axis = 0; axis < axis_count(texture); axis++) {
-            vi rows[4];
-            UNROLL
-            for (int i = 0; i < 4; i++)
-                rows[i] = (vi)lookup->coord[axis][first + i < last ? first + i : last];
-            transpose_quads(rows);
-            UNROLL
-            for (int pixel = 0; pixel < 3; pixel++)
-                pixels[pixel][axis] = (vf)rows[pixel];
-        }
-        bool cube = texture->traits.kind == GR_TEXTURE_CUBE;
-        vi by_quad = finish_lod(texture, cube ? cube_quad_lod(texture, pixels) : quad_lod(texture, pixels));
-        vi rows[4] = {by_quad, by_quad, by_quad, by_quad};
+    vi by_quad[MAX_GROUPS];
+    lods_of_steps(by_quad, t, steps, (count + 3) / 4);
+    for (int first = 0; first < count; first += 4) {
+        vi rows[4] = {by_quad[first / 4], by_quad[first / 4], by_quad[first / 4], by_quad[first / 4]};
         transpose_quads(rows);
         UNROLL
         for (int i = 0; i < 4; i++)
-            if (first + i <= last)
-                lod[first + i] = rows[i];
+            lod[first + i] = rows[i];
     }
+}
+
+static NOINLINE void cube_quad_steps(texel_steps *s, const gr_bound_texture *t, const gr_lookup *lookup,
+                                     int first)
+{
+    vf x[4], y[4], z[4], point[3], p[3];
+    load_group(x, lookup->coord[0], first, lookup->count);
+    load_group(y, lookup->coord[1], first, lookup->count);
+    load_group(z, lookup->coord[2], first, lookup->count);
+    vf direction[3] = {x[0], y[0], z[0]};
+    vi face = face_of(direction);
+    project_on_cube(point, direction);
+    to_face(p, point, face);
+    vi right = cube_step(s->dx, p, face, (vf[3]){x[1], y[1], z[1]}, t->levels.size[0][0]);
+    vi below = cube_step(s->dy, p, face, (vf[3]){x[2], y[2], z[2]}, t->levels.size[0][0]);
+    s->no_diagonals = nonzero((right ^ face) | (below ^ face));
+    vm opposite = eq_i(right, face ^ 1) | eq_i(below, face ^ 1);
+    s->dx[0] = select_f(opposite, splat_f(MAX_STEP), s->dx[0]);
+}
+
+/* A quad's LOD comes from its first pixel and that pixel's two neighbours. */
+void gr_lod_from_quads(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    texel_steps steps[MAX_GROUPS];
+    for (int first = 0; first < lookup->count; first += 4) {
+        texel_steps *s = &steps[first / 4];
+        if (texture->traits.kind == GR_TEXTURE_CUBE) {
+            cube_quad_steps(s, texture, lookup, first);
+            continue;
+        }
+        s->no_diagonals = mask_none();
+        for (int axis = 0; axis < axis_count(texture); axis++) {
+            vf pixels[4];
+            load_group(pixels, lookup->coord[axis], first, lookup->count);
+            s->dx[axis] = to_texels(difference(pixels[1], pixels[0]), texture->levels.size[axis][0]);
+            s->dy[axis] = to_texels(difference(pixels[2], pixels[0]), texture->levels.size[axis][0]);
+        }
+    }
+    spread_over_quads(lod, texture, steps, lookup->count);
 }
 
 /* Turns a gradient of the direction into one of the coordinates on its face. */
@@ -215,29 +250,67 @@ static void project_gradient(vf gradient[3], const vf direction[3])
         gradient[axis] = (local[axis] - p[axis] * local[2]) * scale;
 }
 
-INLINE void gradient_step(vf step[3], const gr_bound_texture *t, const gr_lookup *lookup,
-                          const vf *const gradient[3], int vector)
+INLINE vf gradient_to_texels(vf gradient, int size)
 {
-    bool cube = t->traits.kind == GR_TEXTURE_CUBE;
-    for (int axis = 0; axis < axis_count(t); axis++)
+    return to_texels(chop(clamp_f(nan_to_zero(gradient), MAX_STEP)), size);
+}
+
+static NOINLINE void cube_gradient_step(vf step[3], const gr_lookup *lookup, const vf *const gradient[3],
+                                        int vector, int size)
+{
+    for (int axis = 0; axis < 3; axis++)
         step[axis] = gradient[axis][vector];
-    if (cube)
-        project_gradient(
-            step, (vf[3]){lookup->coord[0][vector], lookup->coord[1][vector], lookup->coord[2][vector]});
-    for (int axis = 0; axis < (cube ? 2 : axis_count(t)); axis++)
-        step[axis] = to_texels(chop(clamp_f(nan_to_zero(step[axis]), MAX_STEP)), t->levels.size[axis][0]);
+    project_gradient(step,
+                     (vf[3]){lookup->coord[0][vector], lookup->coord[1][vector], lookup->coord[2][vector]});
+    for (int axis = 0; axis < 2; axis++)
+        step[axis] = gradient_to_texels(step[axis], size);
+}
+
+/* Fails unless the gradients are the same throughout each quad, as coarse derivatives are. */
+static bool quad_gradient_steps(texel_steps *steps, const gr_bound_texture *t, const gr_lookup *lookup)
+{
+    for (int first = 0; first < lookup->count; first += 4) {
+        texel_steps *s = &steps[first / 4];
+        s->no_diagonals = mask_none();
+        for (int axis = 0; axis < axis_count(t); axis++) {
+            vf dx[4], dy[4];
+            load_group(dx, lookup->ddx[axis], first, lookup->count);
+            load_group(dy, lookup->ddy[axis], first, lookup->count);
+            vi differences = splat_i(0);
+            UNROLL
+            for (int pixel = 1; pixel < 4; pixel++)
+                differences |= ((vi)dx[pixel] ^ (vi)dx[0]) | ((vi)dy[pixel] ^ (vi)dy[0]);
+            if (any(nonzero(differences)))
+                return false;
+            s->dx[axis] = gradient_to_texels(dx[0], t->levels.size[axis][0]);
+            s->dy[axis] = gradient_to_texels(dy[0], t->levels.size[axis][0]);
+        }
+    }
+    return true;
 }
 
 void gr_lod_from_gradients(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
 {
-    for (int vector = 0; vector < lookup->count; vector++) {
-        if (!any(lookup->live[vector]))
-            continue;
-        texel_steps s;
-        gradient_step(s.dx, texture, lookup, lookup->ddx, vector);
-        gradient_step(s.dy, texture, lookup, lookup->ddy, vector);
-        lod[vector] = finish_lod(texture, lod_of_texture(texture, &s));
+    texel_steps steps[ROW_VECTORS];
+    bool cube = texture->traits.kind == GR_TEXTURE_CUBE;
+    if (!cube && lookup->count > 1 && quad_gradient_steps(steps, texture, lookup)) {
+        spread_over_quads(lod, texture, steps, lookup->count);
+        return;
     }
+    for (int vector = 0; vector < lookup->count; vector++) {
+        texel_steps *s = &steps[vector];
+        s->no_diagonals = mask_none();
+        if (cube) {
+            cube_gradient_step(s->dx, lookup, lookup->ddx, vector, texture->levels.size[0][0]);
+            cube_gradient_step(s->dy, lookup, lookup->ddy, vector, texture->levels.size[0][0]);
+            continue;
+        }
+        for (int axis = 0; axis < axis_count(texture); axis++) {
+            s->dx[axis] = gradient_to_texels(lookup->ddx[axis][vector], texture->levels.size[axis][0]);
+            s->dy[axis] = gradient_to_texels(lookup->ddy[axis][vector], texture->levels.size[axis][0]);
+        }
+    }
+    lods_of_steps(lod, texture, steps, lookup->count);
 }
 
 void gr_lod_explicit(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)

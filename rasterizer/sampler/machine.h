@@ -58,41 +58,79 @@ INLINE vi look_up16(const int32_t table[16], vi index)
 #endif
 }
 
-/* A vector's lanes in memory. Loading them one by one is faster than extracting them. */
-typedef struct lane_list {
-    _Alignas(vi) uint32_t lane[LANES];
-} lane_list;
-
-INLINE void list_lanes(lane_list *list, vi a)
+/* Entry index % (4 * LANES) of four vectors. */
+INLINE vi permute_four(const vi table[4], vi index)
 {
-    store_i(list->lane, a);
-    __asm__("" : "+m"(*list));
+#if LANES == 16
+    vi low = (vi)_mm512_permutex2var_epi32((__m512i)table[0], (__m512i)index, (__m512i)table[1]);
+    vi high = (vi)_mm512_permutex2var_epi32((__m512i)table[2], (__m512i)index, (__m512i)table[3]);
+    return select_i(_mm512_test_epi32_mask((__m512i)index, (__m512i)splat_i(32)), high, low);
+#elif LANES == 8
+    vm odd = (vm)((vu)index << 28), high = (vm)((vu)index << 27); /* select_i reads only the top bit */
+    return select_i(high, select_i(odd, permute_i(table[3], index), permute_i(table[2], index)),
+                    select_i(odd, permute_i(table[1], index), permute_i(table[0], index)));
+#else
+    return gather_i(table, index & 15);
+#endif
+}
+
+/* In every lane, the least of all low 16 bits and the least of all high 16 bits, unsigned. */
+INLINE vi least_pair(vi a)
+{
+#if LANES == 16
+    __m512i least = _mm512_min_epu16((__m512i)a, _mm512_shuffle_i32x4((__m512i)a, (__m512i)a, 0x4e));
+    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, 0xb1));
+    least = _mm512_min_epu16(least, _mm512_shuffle_epi32(least, _MM_PERM_BADC));
+    return (vi)_mm512_min_epu16(least, _mm512_shuffle_epi32(least, _MM_PERM_CDAB));
+#elif LANES == 8
+    __m256i least = _mm256_min_epu16((__m256i)a, _mm256_permute2x128_si256((__m256i)a, (__m256i)a, 1));
+    least = _mm256_min_epu16(least, _mm256_shuffle_epi32(least, 0x4e));
+    return (vi)_mm256_min_epu16(least, _mm256_shuffle_epi32(least, 0xb1));
+#else
+    vu low = (vu)a & 0xffff, high = (vu)a >> 16;
+    for (int step = 1; step < LANES; step *= 2) {
+        low = min_u(low, (vu)permute_i((vi)low, lane_index() ^ step));
+        high = min_u(high, (vu)permute_i((vi)high, lane_index() ^ step));
+    }
+    return (vi)(low | high << 16);
+#endif
+}
+
+/* A vector's lanes, which the compiler must load one by one: that is faster than extracting them, and
+ * the loads below are faster than the gather instructions. */
+INLINE const uint32_t *lanes_in_memory(const vi *a)
+{
+    const uint32_t *lanes;
+    __asm__("" : "=r"(lanes) : "0"(a), "m"(*a));
+    return lanes;
 }
 
 /* The word at byte index * scale from memory. */
-INLINE vi load_word(const void *memory, const lane_list *index, size_t scale)
+INLINE vi load_word(const void *memory, const vi *index, size_t scale)
 {
+    const uint32_t *lane = lanes_in_memory(index);
     vi4 quads[QUADS];
     UNROLL
     for (int q = 0; q < QUADS; q++) {
         int32_t words[4];
         UNROLL
         for (int i = 0; i < 4; i++)
-            memcpy(&words[i], (const char *)memory + index->lane[4 * q + i] * scale, sizeof words[i]);
+            memcpy(&words[i], (const char *)memory + lane[4 * q + i] * scale, sizeof words[i]);
         quads[q] = (vi4){words[0], words[1], words[2], words[3]};
     }
     return join_quads(quads);
 }
 
 /* The four words from there. */
-INLINE void load_four_words(vi out[4], const void *memory, const lane_list *index, size_t scale)
+INLINE void load_four_words(vi out[4], const void *memory, const vi *index, size_t scale)
 {
+    const uint32_t *lane = lanes_in_memory(index);
     UNROLL
     for (int row = 0; row < 4; row++) {
         vi4 quads[QUADS];
         UNROLL
         for (int q = 0; q < QUADS; q++)
-            memcpy(&quads[q], (const char *)memory + index->lane[4 * q + row] * scale, sizeof(vi4));
+            memcpy(&quads[q], (const char *)memory + lane[4 * q + row] * scale, sizeof(vi4));
         out[row] = join_quads(quads);
     }
     transpose_quads(out);

@@ -4,16 +4,28 @@
 #include "rasterizer/sampler/kernels.h"
 #include "rasterizer/sampler/lod.h"
 
-INLINE void sample_point(const sampling *s, int vector, const vi coordinates[3], vi lod)
+INLINE void sample_points(const sampling *s, const vi *lods)
 {
     const gr_bound_texture *t = s->texture;
-    mip_level level = s->k.mips ? level_at(&t->levels, lod >> 8) : base_level(&t->levels);
-    axis_taps x = find_taps(s, &level, coordinates, 0), y = find_taps(s, &level, coordinates, 1);
-    axis_taps z = find_layers(s, &level, coordinates);
-    vi words[4];
-    load_texels(words, t, s->k, &s->rows, texel_offset(t, s->k, &level, x.texel[0], y.texel[0], z.texel[0]));
-    apply_border(words, s, x.border[0] | y.border[0] | z.border[0]);
-    write_texels(s->k, &s->rows, vector, words);
+    const mip_level base = base_level(&t->levels);
+    point_place places[ROW_VECTORS];
+    for (int vector = 0; vector < s->lookup->count; vector++) {
+        point_place *place = &places[vector];
+        vm live = s->lookup->live[vector];
+        if (!any(live)) {
+            place->source = POINT_SKIPPED;
+            place->outside = mask_none();
+            continue;
+        }
+        vi coordinates[3];
+        read_coordinates(coordinates, s, vector);
+        mip_level level = s->k.mips ? level_at(&t->levels, lods[vector] >> 8) : base;
+        axis_taps x = find_taps(s, &level, coordinates, 0), y = find_taps(s, &level, coordinates, 1);
+        axis_taps z = find_layers(s, &level, coordinates);
+        place->outside = x.border[0] | y.border[0] | z.border[0];
+        place_point(place, t, s->k, &level, (vi[3]){x.texel[0], y.texel[0], z.texel[0]}, live);
+    }
+    gr_read_points(t, s->lookup, places, true);
 }
 
 /* The running sums of the types that need no footprint again once it is added. */
@@ -40,7 +52,7 @@ INLINE void add_level(running_sums *sums, const sampling *s, int vector, const f
             add_unorm8(sums->unorm8, &prints[slice], k.channels);
     } else if (k.type == TEXEL_SRGB) {
         add_srgb_level(&sums->srgb[0], prints, slice_count(k), 0);
-        if (s->rows.row[2] || s->rows.row[3])
+        if (s->rows->row[2] || s->rows->row[3])
             add_srgb_level(&sums->srgb[1], prints, slice_count(k), 1);
     }
 }
@@ -53,52 +65,102 @@ INLINE void write_filtered(const sampling *s, int vector, const running_sums *su
         if (s->lookup->out[0])
             s->lookup->out[0][vector] = to_float(sums->passed) * 0x1p-8F;
     } else if (k.type == TEXEL_UNORM8) {
-        write_unorm8(&s->rows, vector, sums->unorm8);
+        write_unorm8(s->rows, vector, sums->unorm8);
     } else if (k.type == TEXEL_SRGB) {
-        write_srgb(&s->rows, vector, sums->srgb);
-    } else if (k.type >= TEXEL_HALF) {
-        write_floats(k, &s->rows, vector, prints, count, slice_count(k));
+        write_srgb(s->rows, vector, sums->srgb);
+    } else if (k.type == TEXEL_FLOAT) {
+        write_floats(s->rows, vector, prints, count, slice_count(k));
+    } else if (k.type == TEXEL_HALF || k.type == TEXEL_SMALL_FLOAT) {
+        write_halves(k, s->rows, vector, prints, count, slice_count(k));
     } else {
         for (int place = 0; place < k.channels; place++)
-            if (s->rows.row[place])
-                s->rows.row[place][vector] = filter_codes(k, prints, count, place);
+            if (s->rows->row[place])
+                s->rows->row[place][vector] = filter_codes(k, prints, count, place);
     }
 }
 
-/* Every filtered sample's LOD, taps and weights pass through here. */
-INLINE void sample_filtered(const sampling *s, int vector, const vi coordinates[3], vi lod)
+/* Returns how many levels some live lane needs, and places the footprints of each. */
+INLINE int place_sample(footprint_place *places, const sampling *s, int vector, const vi *lods)
 {
     const level_table *table = &s->texture->levels;
-    sampler_traits k = s->k;
-    vi coarse_share = lod & 255;
-    int levels = k.mips && any(nonzero(coarse_share) & s->lookup->live[vector]) ? 2 : 1;
+    vm live = s->lookup->live[vector];
+    if (!any(live))
+        return 0;
+    vi coordinates[3], lod = s->k.mips ? lods[vector] : splat_i(0), coarse_share = lod & 255;
+    read_coordinates(coordinates, s, vector);
+    int levels = s->k.mips && any(nonzero(coarse_share) & live) ? 2 : 1;
+    for (int i = 0; i < levels; i++) {
+        mip_level level = s->k.mips ? level_at(table, (lod + 255 * i) >> 8) : base_level(table);
+        place_footprints(&places[i * slice_count(s->k)], s, &level, coordinates,
+                         i ? coarse_share : 256 - coarse_share, live);
+    }
+    return levels;
+}
+
+/* Every filtered sample's taps and weights pass through here. */
+INLINE void filter_sample(const sampling *s, int vector, const footprint_place *places, int levels)
+{
+    int slices = slice_count(s->k);
     footprint prints[MAX_FOOTPRINTS];
     running_sums sums = {0};
     for (int i = 0; i < levels; i++) {
-        footprint *first = sums_as_it_goes(k) ? prints : &prints[i * slice_count(k)];
-        mip_level level = k.mips ? level_at(table, (lod + 255 * i) >> 8) : base_level(table);
-        find_footprints(first, s, &level, coordinates, i ? coarse_share : 256 - coarse_share);
+        footprint *first = sums_as_it_goes(s->k) ? prints : &prints[i * slices];
+        for (int slice = 0; slice < slices; slice++)
+            read_footprint(&first[slice], s, &places[i * slices + slice]);
         add_level(&sums, s, vector, first);
     }
-    write_filtered(s, vector, &sums, prints, levels * slice_count(k));
+    write_filtered(s, vector, &sums, prints, levels * slices);
+}
+
+/* Two loops, because a processor overlaps the iterations of short ones much better. */
+INLINE void sample_filtered(const sampling *s, const vi *lods)
+{
+    footprint_place places[ROW_VECTORS * MAX_FOOTPRINTS], *next = places;
+    int levels[ROW_VECTORS], count = s->lookup->count;
+    for (int vector = 0; vector < count; vector++) {
+        levels[vector] = place_sample(next, s, vector, lods);
+        next += levels[vector] * slice_count(s->k);
+    }
+    next = places;
+    for (int vector = 0; vector < count; vector++) {
+        if (levels[vector])
+            filter_sample(s, vector, next, s->k.mips ? levels[vector] : 1);
+        next += levels[vector] * slice_count(s->k);
+    }
+}
+
+INLINE sampling prepare(channel_rows *rows, const gr_bound_texture *t, const gr_lookup *lookup,
+                        sampler_traits k)
+{
+    unsigned words = 0;
+    UNROLL
+    for (int place = 0; place < 4; place++) {
+        rows->row[place] = place < k.channels ? lookup->out[k.channels < 4 ? place : t->order[place]] : NULL;
+        words |= (unsigned)(rows->row[place] != NULL) << (place >> t->places_per_word_shift);
+    }
+    return (sampling){t, lookup, k, rows, k.bytes <= 4 || k.compare ? 1 : words};
 }
 
 INLINE void sample_vectors(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods,
-                           sampler_traits k)
+                           sampler_traits k, bool marched)
 {
-    sampling s = {texture, lookup, k, stored_channels(texture, k, lookup)};
-    for (int vector = 0; vector < lookup->count; vector++) {
-        if (!any(lookup->live[vector]))
-            continue;
-        vi coordinates[3], lod = k.mips ? lods[vector] : splat_i(0);
-        read_coordinates(coordinates, &s, vector);
-        if (k.filter == FILTER_POINT && !k.compare)
-            sample_point(&s, vector, coordinates, lod);
-        else
-            sample_filtered(&s, vector, coordinates, lod);
-        if (!k.compare)
-            write_missing_channels(k, lookup, vector, mask_full());
+    channel_rows rows;
+    sampling s = prepare(&rows, texture, lookup, k);
+    if (k.filter == FILTER_POINT && !k.compare) {
+        sample_points(&s, lods);
+        return;
     }
+    if (marched && lookup->count == 1) {
+        footprint_place places[MAX_FOOTPRINTS];
+        if (place_sample(places, &s, 0, lods))
+            filter_sample(&s, 0, places, 1);
+    } else {
+        sample_filtered(&s, lods);
+    }
+    bool missing = (k.channels < 2 && lookup->out[1]) || (k.channels < 3 && lookup->out[2]) ||
+                   (k.channels < 4 && lookup->out[3]);
+    if (missing && !k.compare)
+        gr_write_missing_channels(texture, lookup);
 }
 
 /* lods is NULL for level 0. */
@@ -117,7 +179,7 @@ INLINE sampler_traits lookup_traits(const gr_bound_texture *texture, const gr_lo
 
 static NOINLINE void sample_generic(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods)
 {
-    sample_vectors(texture, lookup, lods, lookup_traits(texture, lookup, lods));
+    sample_vectors(texture, lookup, lods, lookup_traits(texture, lookup, lods), false);
 }
 
 #ifdef GR_TRACE
@@ -139,7 +201,8 @@ INLINE void sample_if_it_fits(const gr_bound_texture *texture, const gr_lookup *
                                           : fixed.compare && !lookup->reference)
         sample_generic(texture, lookup, lods);
     else
-        sample_vectors(texture, lookup, lods, fix_traits(fixed, own));
+        sample_vectors(texture, lookup, lods, fix_traits(fixed, own),
+                       fixed.mips == 0 && fixed.access == ACCESS_FOOTPRINTS);
 }
 
 SAMPLER_KERNELS(KERNEL_DEFINITION)
@@ -151,7 +214,7 @@ typedef void lod_source(vi *lods, const gr_bound_texture *texture, const gr_look
 
 static NOINLINE void sample_mips(const gr_bound_texture *texture, const gr_lookup *lookup, lod_source *source)
 {
-    vi lods[ROW_VECTORS];
+    vi lods[LOD_VECTORS];
     source(lods, texture, lookup);
     kernels[texture->kernel[1]](texture, lookup, lods);
 }

@@ -40,36 +40,36 @@ INLINE vi field16(const vi words[4], int place)
     return field(words[place >> 1], 16 * (place & 1), 16);
 }
 
-INLINE vf decode_srgb(sampler_traits k, const vi words[4], int place)
+INLINE vf decode_srgb(sampler_traits k, vi word, int place)
 {
     if (k.bytes != WIDE_SRGB_BYTES)
-        return place == 3 ? from_unorm(field(words[0], 24, 8), 8) : from_srgb(field(words[0], 8 * place, 8));
-    vi marked = field16(words, place);
+        return place == 3 ? from_unorm(field(word, 24, 8), 8) : from_srgb(field(word, 8 * place, 8));
+    vi marked = field(word, 16 * (place & 1), 16);
     return place == 3 ? from_unorm(marked >> 1, 8) : to_float(marked & (marked - 1)) * 0x1p-15F;
 }
 
-/* The unfiltered value of a channel that the format has. */
-INLINE vf decode_channel(sampler_traits k, const vi words[4], int place)
+/* The unfiltered value of a channel, from the word that holds it. */
+INLINE vf decode_channel(sampler_traits k, vi word, int place)
 {
     switch (k.type) {
     case TEXEL_UNORM8:
-        return from_unorm(field(words[0], 8 * place, 8), 8);
+        return from_unorm(field(word, 8 * place, 8), 8);
     case TEXEL_SRGB:
-        return decode_srgb(k, words, place);
+        return decode_srgb(k, word, place);
     case TEXEL_SNORM8:
-        return from_snorm8(signed_byte(words[0], place));
+        return from_snorm8(signed_byte(word, place));
     case TEXEL_RGB10A2:
-        return from_unorm(field(words[0], 10 * place, 10), place == 3 ? 2 : 10);
+        return from_unorm(field(word, 10 * place, 10), place == 3 ? 2 : 10);
     case TEXEL_UNORM16:
-        return from_unorm(field16(words, place), 16);
+        return from_unorm(field(word, 16 * (place & 1), 16), 16);
     case TEXEL_DEPTH24:
-        return from_unorm(field(words[0], 8, 24), 24);
+        return from_unorm(field(word, 8, 24), 24);
     case TEXEL_HALF:
-        return place & 1 ? from_half_high(words[place >> 1]) : from_half(words[place >> 1]);
+        return place & 1 ? from_half_high(word) : from_half(word);
     case TEXEL_SMALL_FLOAT:
-        return from_half(small_float_as_half(words[0], place));
+        return from_half(small_float_as_half(word, place));
     default:
-        return (vf)words[place];
+        return (vf)word;
     }
 }
 

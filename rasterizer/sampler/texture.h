@@ -70,6 +70,8 @@ struct gr_bound_texture {
     sampler_traits traits;
     uint8_t kernel[2]; /* for a lookup without a LOD, and with one */
     uint8_t order[4];  /* the channel that is stored in each place */
+    uint8_t places_per_word_shift;
+    bool has_border; /* along some axis */
     int level_count;
     int tile_words;
     gr_sampler sampler;

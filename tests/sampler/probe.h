@@ -7,7 +7,14 @@
 
 enum { PROBE_LANES = 64 };
 
-typedef enum probe_call { PROBE_IMPLICIT, PROBE_BASE, PROBE_LOD, PROBE_GRAD, PROBE_FETCH, PROBE_OWN } probe_call;
+typedef enum probe_call {
+    PROBE_IMPLICIT,
+    PROBE_BASE,
+    PROBE_LOD,
+    PROBE_GRAD,
+    PROBE_FETCH,
+    PROBE_OWN
+} probe_call;
 
 typedef union probe_row {
     _Alignas(64) float f[PROBE_LANES];

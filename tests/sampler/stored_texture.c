@@ -5,7 +5,8 @@
 
 static size_t image_bytes(const gr_texture *texture, int level)
 {
-    return gr_image_bytes(&(gr_image){texture->format, gr_level_width(texture, level), gr_level_height(texture, level)});
+    return gr_image_bytes(
+        &(gr_image){texture->format, gr_level_width(texture, level), gr_level_height(texture, level)});
 }
 
 static bool store_target(gr_context *ctx, const gr_texture *texture, gr_surface *levels)

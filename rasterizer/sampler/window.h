@@ -1,0 +1,71 @@
+/* Neighbouring pixels usually read neighbouring texels. Where all of a vector's taps lie in two by two
+ * of a target's vectors, four loads and some permutes replace a load per lane and tap. */
+#ifndef GR_SAMPLER_WINDOW_H
+#define GR_SAMPLER_WINDOW_H
+
+#include "rasterizer/sampler/address.h"
+
+enum {
+    HAS_WINDOWS = LANES > 4, /* with four lanes a permute is no faster than four loads */
+    PANE_WIDTH = 4,          /* the texels that one vector of a target holds */
+    PANE_HEIGHT = LANES / PANE_WIDTH,
+};
+
+/* The offsets of the panes: top left, top right, bottom left, bottom right. */
+typedef struct window {
+    int32_t pane[4];
+} window;
+
+/* The window of level 0 whose first pane holds texel (x, y). It is cut off at the level's sides. */
+INLINE window window_at(const gr_bound_texture *t, int x, int y)
+{
+    int left = x & -PANE_WIDTH, top = y & -PANE_HEIGHT;
+    int right = left + PANE_WIDTH < t->levels.size[0][0] ? left + PANE_WIDTH : left;
+    int bottom = top + PANE_HEIGHT < t->levels.size[1][0] ? top + PANE_HEIGHT : top;
+    int columns[2] = {(left >> TILE_SHIFT) * t->tile_words + (left & 60) * 4,
+                      (right >> TILE_SHIFT) * t->tile_words + (right & 60) * 4};
+    int rows[2] = {(top >> TILE_SHIFT) * t->levels.row_step[0] + PLANE_OFFSET_Y(top),
+                   (bottom >> TILE_SHIFT) * t->levels.row_step[0] + PLANE_OFFSET_Y(bottom)};
+    return (window){{rows[0] + columns[0], rows[0] + columns[1], rows[1] + columns[0], rows[1] + columns[1]}};
+}
+
+/* A texel's index in a window is the sum of these terms of its place there. */
+INLINE vi window_column(vi x)
+{
+    static const int32_t terms[16] = {0, 1, 4, 5, LANES, LANES + 1, LANES + 4, LANES + 5};
+    return permute_i(load_i(terms), x);
+}
+
+INLINE vi window_row(vi y)
+{
+    static const int32_t terms[2][16] = {{0, 2, 16, 18}, {0, 2, 8, 10, 32, 34, 40, 42}};
+    return permute_i(load_i(terms[LANES == 16]), y);
+}
+
+/* Looks for a window with the live lanes' taps, from (x[0], y[0]) to (x[1], y[1]), and indexes them. */
+INLINE bool fit_window(window *w, vi index[4], const gr_bound_texture *t, const vi x[2], const vi y[2],
+                       vm live)
+{
+    if (!HAS_WINDOWS)
+        return false;
+    vi least = least_pair(select_i(live, x[0] | y[0] << 16, splat_i(-1)));
+    vi left = least & (0x10000 - PANE_WIDTH), top = (vi)((vu)least >> 16) & -PANE_HEIGHT;
+    vi columns[2] = {x[0] - left, x[1] - left}, rows[2] = {y[0] - top, y[1] - top};
+    vi beyond = ((columns[0] | columns[1]) & -2 * PANE_WIDTH) | ((rows[0] | rows[1]) & -2 * PANE_HEIGHT);
+    if (any(live & nonzero(beyond)))
+        return false;
+    *w = window_at(t, least[0] & 0xffff, least[0] >> 16);
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        index[tap] = window_column(columns[tap & 1]) + window_row(rows[tap >> 1]);
+    return true;
+}
+
+INLINE void load_window(vi panes[4], const uint32_t *plane, const window *w)
+{
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        panes[i] = load_i(plane + w->pane[i]);
+}
+
+#endif
