@@ -27,6 +27,7 @@ typedef struct probe {
     uint64_t dead; /* lanes */
     probe_call call;
     unsigned unused; /* channels */
+    bool one_by_one; /* a call for each vector */
     int offset[2];
     int tile[2];
     int32_t quad[PROBE_LANES / 4]; /* for PROBE_OWN, as in gr_places */

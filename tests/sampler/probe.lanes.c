@@ -1,39 +1,41 @@
 #include "tests/sampler/probe.h"
 #include "rasterizer/sampler/sample.h"
 
-static void fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const probe *p)
+static void fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const probe *p, int first)
 {
     gr_places places = {.tile_x = p->tile[0], .tile_y = p->tile[1]};
     memcpy(places.quad, p->quad, sizeof p->quad);
-    for (int vector = 0; vector < lookup->count; vector++) {
+    for (int vector = 0; vector < PROBE_LANES / LANES; vector++) {
         const int32_t *quad = &p->quad[vector * QUADS];
         places.whole[vector] = quad[0] % LANES == 0;
         for (int q = 1; q < QUADS; q++)
             places.whole[vector] &= quad[q] == quad[0] + 4 * q;
     }
-    gr_fetch_own(texture, lookup, &places, 0);
+    gr_fetch_own(texture, lookup, &places, first);
 }
 
-void GR_IN_VARIANT(run_probe)(const gr_bound_texture *texture, probe *p)
+static void look_up(const gr_bound_texture *texture, probe *p, int first, int count)
 {
     vm live[PROBE_LANES / LANES];
-    gr_lookup lookup = {.count = PROBE_LANES / LANES,
+    gr_lookup lookup = {.count = count,
                         .live = live,
-                        .lod = p->call == PROBE_LOD || p->call == PROBE_FETCH ? (const vf *)&p->lod : NULL,
-                        .reference = (const vf *)&p->reference,
+                        .reference = (const vf *)&p->reference + first,
                         .offset = {p->offset[0], p->offset[1]}};
-    for (int vector = 0; vector < lookup.count; vector++)
-        live[vector] = mask_from_bits((unsigned)(~p->dead >> vector * LANES) & ALL_LANE_BITS);
+    static const probe_row level_0 = {0};
+    if (p->call == PROBE_LOD || (p->call == PROBE_FETCH && memcmp(p->lod.i, level_0.i, sizeof level_0) != 0))
+        lookup.lod = (const vf *)&p->lod + first;
+    for (int vector = 0; vector < count; vector++)
+        live[vector] = mask_from_bits((unsigned)(~p->dead >> (first + vector) * LANES) & ALL_LANE_BITS);
     for (int axis = 0; axis < 3; axis++) {
-        lookup.coord[axis] = (const vf *)&p->coord[axis];
-        lookup.ddx[axis] = (const vf *)&p->ddx[axis];
-        lookup.ddy[axis] = (const vf *)&p->ddy[axis];
+        lookup.coord[axis] = (const vf *)&p->coord[axis] + first;
+        lookup.ddx[axis] = (const vf *)&p->ddx[axis] + first;
+        lookup.ddy[axis] = (const vf *)&p->ddy[axis] + first;
     }
     for (int channel = 0; channel < 4; channel++)
-        lookup.out[channel] = p->unused >> channel & 1 ? NULL : (vf *)&p->out[channel];
+        lookup.out[channel] = p->unused >> channel & 1 ? NULL : (vf *)&p->out[channel] + first;
 
     if (p->call == PROBE_OWN)
-        fetch_own(texture, &lookup, p);
+        fetch_own(texture, &lookup, p, first);
     else if (p->call == PROBE_FETCH)
         gr_fetch(texture, &lookup);
     else if (p->call == PROBE_GRAD)
@@ -42,4 +44,11 @@ void GR_IN_VARIANT(run_probe)(const gr_bound_texture *texture, probe *p)
         gr_sample(texture, &lookup);
     else
         gr_sample_lod(texture, &lookup);
+}
+
+void GR_IN_VARIANT(run_probe)(const gr_bound_texture *texture, probe *p)
+{
+    int count = p->one_by_one ? 1 : PROBE_LANES / LANES;
+    for (int first = 0; first < PROBE_LANES / LANES; first += count)
+        look_up(texture, p, first, count);
 }

@@ -1,0 +1,184 @@
+/* Every way to a sample gives the same bits: rows or a target, any instruction set, and each kernel or
+ * the generic one, which is all that the traced variant has. */
+#include "rasterizer/sampler/kernels.h"
+#include "tests/sampler/probe.h"
+#include "tests/support/test.h"
+#include <stdlib.h>
+
+enum { DATA_WORDS = 1 << 17, PROBES_PER_TEXTURE = 24 };
+
+static int below(uint64_t *seed, int limit)
+{
+    return (int)(test_random(seed) % (uint32_t)limit);
+}
+
+static gr_texture random_texture(uint64_t *seed, gr_format format, gr_texture_kind kind, uint32_t *data)
+{
+    static const int sides[] = {1, 2, 7, 16, 32, 64, 70, 130};
+    gr_texture texture = {
+        .kind = kind, .format = format, .depth = 1, .levels = 1, .samples = 1, .data = data};
+    texture.width = sides[below(seed, kind == GR_TEXTURE_2D ? 8 : 4)];
+    texture.height = kind == GR_TEXTURE_CUBE ? texture.width : sides[below(seed, 7)];
+    if (kind == GR_TEXTURE_3D)
+        texture.depth = sides[below(seed, 4)];
+    while (texture.width >> texture.levels && below(seed, 5))
+        texture.levels++;
+    const gr_format_info *info = gr_format_describe(format);
+    uint32_t mask = info->depth && info->encoding == GR_ENCODING_FLOAT ? 0x3f7fffff : UINT32_MAX;
+    CHECK(gr_texture_bytes(&texture) < DATA_WORDS * sizeof *data);
+    for (size_t i = 0; i <= gr_texture_bytes(&texture) / sizeof *data; i++)
+        data[i] = test_random(seed) & mask;
+    return texture;
+}
+
+static gr_sampler random_sampler(uint64_t *seed, bool depth)
+{
+    gr_sampler sampler = {.filter = below(seed, 4) ? GR_FILTER_LINEAR : GR_FILTER_NEAREST};
+    sampler.mip = (gr_mip_filter)below(seed, 3);
+    int wraps = below(seed, 2) ? GR_WRAP_REPEAT + 1 : GR_WRAP_MIRROR_ONCE + 1;
+    bool repeat = below(seed, 3) == 0;
+    for (int axis = 0; axis < 3; axis++)
+        sampler.wrap[axis] = repeat ? GR_WRAP_REPEAT : (gr_wrap)below(seed, wraps);
+    for (int channel = 0; channel < 4; channel++)
+        sampler.border[channel] = (float)below(seed, 2);
+    sampler.compare =
+        depth && below(seed, 4) ? (gr_compare)below(seed, GR_COMPARE_ALWAYS + 1) : GR_COMPARE_OFF;
+    return sampler;
+}
+
+/* A patch of 8x8 pixels that maps onto the texture as part of a triangle would. */
+static void map_patch(probe *p, uint64_t *seed, const gr_texture *texture)
+{
+    bool whole_texels = p->call == PROBE_FETCH, rough = below(seed, 2);
+    for (int axis = 0; axis < 3; axis++) {
+        int size = axis == 0 ? texture->width : axis == 1 ? texture->height : texture->depth;
+        double origin = test_uniform(seed, -1.1, 1.1), step = ldexp(1, below(seed, 5) - 2) / size;
+        double dx = test_uniform(seed, -step, step), dy = test_uniform(seed, -step, step);
+        for (int lane = 0; lane < PROBE_LANES; lane++) {
+            int x = (lane & 1) | (lane >> 1 & 2) | (lane >> 2 & 4),
+                y = (lane >> 1 & 1) | (lane >> 2 & 2) | (lane >> 3 & 4);
+            double at = origin + x * dx + y * dy;
+            p->coord[axis].f[lane] = (float)at;
+            if (whole_texels)
+                p->coord[axis].i[lane] = (int)(fabs(at) * size) - 1;
+            p->ddx[axis].f[lane] = (float)(dx * (1 + (rough && lane == 37)));
+            p->ddy[axis].f[lane] = (float)dy;
+        }
+    }
+    for (int lane = 0; lane < PROBE_LANES; lane++) {
+        p->reference.f[lane] = (float)test_uniform(seed, -0.1, 1.1);
+        p->lod.f[lane] = (float)test_uniform(seed, -1, texture->levels);
+        if (whole_texels)
+            p->lod.i[lane] = rough ? (int)p->lod.f[lane] : 0;
+    }
+}
+
+static void add_garbage(probe *p, uint64_t *seed)
+{
+    static const uint32_t extremes[] = {0x7f800000, 0xff800000, 0x7fffffff, 0x80000000,
+                                        0x80000001, 0x7f7fffff, 0xcf000000};
+    probe_row *rows[] = {&p->coord[0], &p->coord[1], &p->coord[2], &p->lod,
+                         &p->ddx[0],   &p->ddy[1],   &p->reference};
+    for (int i = 0; i < 100; i++) {
+        uint32_t bits = i % 2 ? test_random(seed) : extremes[below(seed, 7)];
+        probe_row *row = rows[below(seed, 7)];
+        row->i[below(seed, PROBE_LANES)] = (int32_t)bits;
+    }
+}
+
+static void place_quads(probe *p, uint64_t *seed, const gr_texture *texture)
+{
+    p->tile[0] = below(seed, texture->width / TILE_SIZE + 1);
+    p->tile[1] = below(seed, 8) == 0;
+    for (int quad = 0; quad < PROBE_LANES / 4; quad++)
+        p->quad[quad] = quad % 4 == 0     ? below(seed, below(seed, 2) ? 8 : TILE_PIXELS / 16) * 16
+                        : below(seed, 12) ? (p->quad[quad - 1] + 4) % TILE_PIXELS
+                                          : below(seed, TILE_PIXELS / 4) * 4;
+}
+
+static void random_probe(probe *p, uint64_t *seed, const gr_texture *texture, bool garbage)
+{
+    int calls = texture->kind == GR_TEXTURE_2D   ? PROBE_OWN
+                : texture->kind == GR_TEXTURE_3D ? PROBE_FETCH
+                                                 : PROBE_GRAD;
+    *p = (probe){.call = (probe_call)below(seed, calls + 1)};
+    p->unused = below(seed, 2) ? 0 : (unsigned)below(seed, 16);
+    p->one_by_one = below(seed, 3) == 0;
+    if (below(seed, 2))
+        p->dead = (uint64_t)test_random(seed) << 32 | 0xffff;
+    if (below(seed, 3) == 0)
+        for (int axis = 0; axis < 2; axis++)
+            p->offset[axis] = garbage && below(seed, 2) ? (int32_t)test_random(seed) : below(seed, 16) - 8;
+    map_patch(p, seed, texture);
+    place_quads(p, seed, texture);
+    if (garbage)
+        add_garbage(p, seed);
+}
+
+static void check_same(const probe *p, const probe *expected, const stored_texture *stored, int variant)
+{
+    for (int channel = 0; channel < 4; channel++)
+        for (int lane = 0; lane < PROBE_LANES; lane++)
+            CHECK_THAT(p->dead >> lane & 1 || p->out[channel].i[lane] == expected->out[channel].i[lane],
+                       "%s, kind %d, target %d, variant %d, call %d: channel %d of lane %d is %a, not %a",
+                       gr_format_name(stored->texture.format), stored->texture.kind,
+                       stored->storage.is_target, variant, p->call, channel, lane,
+                       (double)p->out[channel].f[lane], (double)expected->out[channel].f[lane]);
+}
+
+static void note_kernels(bool used[KERNEL_COUNT], const stored_texture *stored, gr_sampler sampler,
+                         const probe *p)
+{
+    gr_bound_texture *bound = gr_bind_texture(&stored->storage, &sampler);
+    CHECK(bound);
+    if (p->call < PROBE_FETCH && !p->offset[0] && !p->offset[1])
+        used[bound->kernel[p->call != PROBE_BASE]] = true;
+    free(bound);
+}
+
+static void check_texture(uint64_t *seed, gr_texture texture, bool garbage, bool used[KERNEL_COUNT])
+{
+    stored_texture stored[2];
+    CHECK(store_texture(test_context(), &stored[0], texture, false));
+    CHECK(store_texture(test_context(), &stored[1], texture, true));
+    for (int round = 0; round < PROBES_PER_TEXTURE; round++) {
+        gr_sampler sampler = random_sampler(seed, gr_format_describe(texture.format)->depth);
+        probe input;
+        random_probe(&input, seed, &texture, garbage);
+        probe expected = input;
+        CHECK(sample_probe(&stored[0], sampler, GR_VARIANT_TRACE, &expected));
+        for (int storage = 0; storage < 2; storage++) {
+            note_kernels(used, &stored[storage], sampler, &input);
+            for (int isa = 0; isa <= (int)gr_context_isa(test_context()); isa++) {
+                probe p = input;
+                CHECK(sample_probe(&stored[storage], sampler, isa, &p));
+                check_same(&p, &expected, &stored[storage], isa);
+            }
+        }
+    }
+    release_texture(&stored[0]);
+    release_texture(&stored[1]);
+}
+
+static void check_all_formats(uint64_t seed, bool garbage)
+{
+    static uint32_t data[DATA_WORDS];
+    bool used[KERNEL_COUNT] = {0};
+    for (gr_format format = GR_FORMAT_NONE + 1; format < GR_FORMAT_COUNT; format++)
+        for (int round = 0; round < 30; round++) {
+            gr_texture_kind kind = round < 20 ? GR_TEXTURE_2D : round < 25 ? GR_TEXTURE_3D : GR_TEXTURE_CUBE;
+            check_texture(&seed, random_texture(&seed, format, kind, data), garbage, used);
+        }
+    for (int kernel = 0; kernel < KERNEL_COUNT; kernel++)
+        CHECK_THAT(used[kernel], "no sample used kernel %d", kernel);
+}
+
+TEST(kernels_storages_and_instruction_sets_agree)
+{
+    check_all_formats(1, false);
+}
+
+TEST(any_bits_are_safe_as_coordinates_and_give_one_result)
+{
+    check_all_formats(2, true);
+}
