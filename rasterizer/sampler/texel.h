@@ -27,7 +27,7 @@ static NOINLINE __attribute__((unused)) void widen_srgb(vi words[4])
 
 INLINE vi field(vi word, int first_bit, int bits)
 {
-    return (vi)((vu)word >> first_bit) & ((1 << bits) - 1);
+    return (vi)((vu)word >> first_bit) & splat_i((1 << bits) - 1);
 }
 
 INLINE vi signed_byte(vi word, int place)

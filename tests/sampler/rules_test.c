@@ -62,8 +62,8 @@ TEST(each_wrap_picks_its_texel_with_and_without_an_offset)
             probe p = {.call = PROBE_BASE, .offset = {(variant % 3 - 1) * 7}};
             for (int i = 0; i < 11; i++)
                 p.coord[0].f[i] = ((float)(i - 4 - p.offset[0]) + 0.5F) / 3;
-            run(flat(GR_FORMAT_R32F, 3, 1, texels), (gr_sampler){variant / 3, .wrap = {wrap}, .border = {1}},
-                &p);
+            run(flat(GR_FORMAT_R32F, 3, 1, texels),
+                (gr_sampler){(gr_filter)(variant / 3), .wrap = {wrap}, .border = {1}}, &p);
             for (int i = 0; i < 11; i++)
                 CHECK_NEAR(p.out[0].f[i], expected[wrap][i], 0);
         }
@@ -74,7 +74,7 @@ TEST(the_border_reads_the_same_in_every_format)
     for (gr_format format = GR_FORMAT_NONE + 1; format < GR_FORMAT_COUNT; format++)
         for (int variant = 0; variant < 8; variant++) {
             const gr_format_info *info = gr_format_describe(format);
-            gr_sampler sampler = {variant / 4, .wrap = {GR_WRAP_BORDER}};
+            gr_sampler sampler = {(gr_filter)(variant / 4), .wrap = {GR_WRAP_BORDER}};
             sampler.border[variant % 4] = 1;
             probe p = {.call = PROBE_BASE, .coord = {{{-3}}}};
             run(flat(format, 2, 2, NULL), sampler, &p);
