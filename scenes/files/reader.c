@@ -12,7 +12,9 @@ static void replace_no_break_spaces(char *text)
         return;
     for (const char *from = to; *from; from++, to++) {
         bool space = !strncmp(from, "\xc2\xa0", 2);
-        *to = space ? (char)' ' : *from;
+        *to = *from;
+        if (space)
+            *to = ' ';
         from += space;
     }
     *to = 0;
