@@ -56,11 +56,14 @@ gr_draw *gr_draw_object(gr_recorder *rec, const gr_brush *brush, const gr_object
 static void draw_roles(gr_recorder *rec, const gr_brush *brush, gr_roles roles, gr_draw_hook *each_draw,
                        const void *user)
 {
-    for (int i = 0; i < rec->scene->object_count; i++) {
+    for (int i = 0; brush->pass && i < rec->scene->object_count; i++) {
         const gr_object *object = &rec->scene->objects[i];
-        gr_draw *draw = gr_has_role(object, roles) ? gr_draw_object(rec, brush, object) : NULL;
-        if (draw && each_draw)
-            each_draw(draw, object, user);
+        if (!gr_has_role(object, roles))
+            continue;
+        int first = brush->pass->draw_count;
+        gr_draw_object(rec, brush, object);
+        for (int k = first, end = brush->pass->draw_count; each_draw && k < end; k++)
+            each_draw(brush->pass->draws[k], object, user);
     }
 }
 

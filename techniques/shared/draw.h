@@ -39,7 +39,7 @@ gr_draw *gr_draw_object(gr_recorder *rec, const gr_brush *brush, const gr_object
 void gr_draw_objects(gr_recorder *rec, const gr_brush *brush, gr_roles roles);
 
 /* The same, for a technique with no use of its own for decals: they come last, biased toward the eye.
- * If given, each_draw is called for every object. */
+ * If given, each_draw is called for every draw. */
 typedef void gr_draw_hook(gr_draw *draw, const gr_object *object, const void *user);
 void gr_draw_solids(gr_recorder *rec, const gr_brush *brush, gr_roles roles, gr_draw_hook *each_draw,
                     const void *user);

@@ -93,9 +93,14 @@ vec3 direct_light(Light source, Surface surface, vec3 V)
     return direct;
 }
 
+vec3 ambient_and_emitted(vec3 albedo, float occlusion, float emissive)
+{
+    return albedo * (ambient * occlusion + EMISSIVE_GAIN * emissive);
+}
+
 vec3 ambient_and_emitted(Surface surface)
 {
-    return surface.albedo * (ambient * surface.occlusion + EMISSIVE_GAIN * surface.emissive);
+    return ambient_and_emitted(surface.albedo, surface.occlusion, surface.emissive);
 }
 
 // Ambient and emitted light, and every one of `lights`.

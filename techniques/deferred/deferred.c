@@ -1,0 +1,114 @@
+/* Deferred shading: the geometry is drawn once, and each light is a full-screen draw. */
+#include "techniques/deferred/deferred.h"
+#include "scenes/builtin/renderer_scenes.h"
+#include "techniques/builtin.h"
+#include "techniques/forward-transparency/transparency.h"
+#include "techniques/hdr-post/post.h"
+#include "techniques/shared/forward.h"
+
+GR_SHADER(deferred_marker);
+GR_SHADER(deferred_view);
+
+/* The values of the axis `view`. */
+enum { VIEW_FINAL, VIEW_ALBEDO, VIEW_POSITION, VIEW_DEPTH, VIEW_NORMAL, VIEW_BLURRED, VIEW_HDR, VIEW_LIGHTS };
+
+gr_texture *gr_shade_deferred(gr_recorder *rec, const gr_gbuffer *gbuffer, const gr_fog *fog)
+{
+    gr_texture *radiance = gr_add_target(rec, "radiance", GR_FORMAT_RGBA16F);
+    gr_pass *lighting = gr_begin_lighting(rec, gbuffer, radiance);
+    for (int i = 0; i < rec->scene->light_count; i++)
+        gr_draw_light(rec, lighting, gbuffer, &gr_shader_deferred_light, i);
+
+    gr_draw_sky(rec, gr_continue_pass(rec, "sky", radiance, gbuffer->depth), &gbuffer->viewpoint);
+    gr_add_fog_pass(rec, gbuffer, radiance, fog);
+    if (gr_count_role(rec->scene, GR_ROLE_TRANSPARENT) > 0)
+        gr_draw_transparent(rec, gr_continue_pass(rec, "transparency", radiance, gbuffer->depth),
+                            &gbuffer->viewpoint, &gr_shader_transparent, fog);
+    return radiance;
+}
+
+gr_texture *gr_draw_deferred(gr_recorder *rec, const gr_fog *fog)
+{
+    gr_gbuffer gbuffer = gr_add_gbuffer(rec, gr_camera_viewpoint(rec), GR_NORMAL_STEREOGRAPHIC);
+    gr_fill_gbuffer(rec, &gbuffer, &gr_shader_deferred_geometry, NULL, NULL);
+    return gr_shade_deferred(rec, &gbuffer, fog);
+}
+
+static float farthest_depth(const gr_scene *scene, const gr_viewpoint *viewpoint)
+{
+    double farthest = viewpoint->near;
+    for (int i = 0; i < scene->object_count; i++)
+        farthest = fmax(farthest, -gr_transform_bounds(viewpoint->view, scene->objects[i].bounds).min.z);
+    return (float)fmin(farthest, viewpoint->far);
+}
+
+static void show_gbuffer(gr_recorder *rec, const gr_gbuffer *gbuffer, int view)
+{
+    /* Only albedo is a colour. The others are data, and are shown as they are. */
+    gr_texture *final =
+        view == VIEW_ALBEDO ? gr_add_final(rec) : gr_add_target(rec, "final", GR_FORMAT_RGBA8);
+    gr_draw *draw = gr_draw_from_gbuffer(rec, gr_continue_pass(rec, "final", final, NULL), gbuffer,
+                                         &gr_shader_deferred_view, (gr_color_state){0}, "view");
+    gr_set_int(draw, "view", view - VIEW_ALBEDO);
+    gr_set_float(draw, "farthest", farthest_depth(rec->scene, &gbuffer->viewpoint));
+}
+
+/* Overlays come after tone mapping, so that they keep their colours, but can hide behind the scene. */
+static void mark_lights(gr_recorder *rec, const gr_gbuffer *gbuffer, const gr_texture *final)
+{
+    enum { MARKER_VERTICES = 3 * 8 * 3 };
+    gr_pass *pass = gr_continue_pass(rec, "overlay", final, gbuffer->depth);
+    for (int i = 0; i < rec->scene->light_count; i++) {
+        const gr_light *light = &rec->scene->lights[i];
+        if (light->kind == GR_LIGHT_DIRECTIONAL)
+            continue;
+        gr_draw *draw = gr_add_draw(pass, &(gr_draw_desc){.label = gr_label(rec->frame, "light %d", i),
+                                                          .shader = &gr_shader_deferred_marker,
+                                                          .state = {.depth = {.compare = GR_COMPARE_LESS}},
+                                                          .count = MARKER_VERTICES});
+        gr_offer_viewpoint(rec, draw, &gbuffer->viewpoint);
+        gr_dvec3 color = gr_to_dvec3(light->color);
+        gr_vec3 tint = gr_to_vec3(gr_normalize(color)), center = gr_to_vec3(light->position);
+        GR_SET(draw, "tint", tint);
+        GR_SET(draw, "center", center);
+        gr_set_float(draw, "radius",
+                     (float)(0.06 * gr_length(gr_sub(light->position, rec->scene->camera.position))));
+    }
+}
+
+static bool record(gr_recorder *rec, gr_error *err)
+{
+    gr_normal_encoding encoding = (gr_normal_encoding)gr_choice(rec->settings, "normal");
+    gr_gbuffer gbuffer = gr_add_gbuffer(rec, gr_camera_viewpoint(rec), encoding);
+    if (gr_chosen(rec->settings, "materials", "palette") && !gr_add_palette(rec, &gbuffer, err))
+        return false;
+    gr_fill_gbuffer(rec, &gbuffer, &gr_shader_deferred_geometry, NULL, NULL);
+    int view = gr_choice(rec->settings, "view");
+    if (view >= VIEW_ALBEDO && view <= VIEW_NORMAL) {
+        show_gbuffer(rec, &gbuffer, view);
+        return true;
+    }
+
+    gr_fog fog = gr_scene_fog(rec->scene);
+    gr_post post = gr_default_post();
+    post.shown = view == VIEW_BLURRED ? GR_SHOW_BLURRED
+                 : view == VIEW_HDR   ? GR_SHOW_UNMAPPED
+                                      : GR_SHOW_MAPPED;
+    gr_texture *final = gr_add_post(rec, gr_shade_deferred(rec, &gbuffer, &fog), &post);
+    if (view == VIEW_LIGHTS)
+        mark_lights(rec, &gbuffer, final);
+    return true;
+}
+
+const gr_technique gr_technique_deferred = {
+    .name = "deferred",
+    .summary = "a four-target G-buffer, one full-screen draw per light, fog, transparency and tone mapping",
+    .axes = {{"normal", "how two channels hold a normal", {"stereographic", "xy-positive", "xy-sign"}},
+             {"materials", "whether the G-buffer holds a highlight or its index", {"direct", "palette"}},
+             {"view",
+              "what the picture shows",
+              {"final", "albedo", "position", "depth", "normal", "blurred", "hdr", "lights"},
+              .qualified = true}},
+    .scene = gr_scene_lantern_court,
+    .record = record,
+};

@@ -1,0 +1,62 @@
+/* A pen drawing, from the edges in normals and depth. */
+#include "scenes/builtin/renderer_scenes.h"
+#include "techniques/builtin.h"
+#include "techniques/shared/draw.h"
+
+GR_SHADER(sketch_geometry);
+GR_SHADER(sketch_edges);
+GR_SHADER(sketch_soften);
+
+static const gr_texture *draw_geometry(gr_recorder *rec)
+{
+    gr_format format = gr_chosen(rec->settings, "precision", "unorm8") ? GR_FORMAT_BGRA8 : GR_FORMAT_RGBA16F;
+    gr_texture *geometry = gr_add_target(rec, "normal-depth", format);
+    gr_pass *pass = gr_begin_pass(rec, "geometry", geometry, gr_add_depth_target(rec, "depth"));
+    /* No normal, as far away as can be. */
+    if (pass)
+        pass->desc.color[0] = (gr_color_target){{geometry}, true, {0.5f, 0.5f, 0.5f, 1}};
+    gr_viewpoint camera = gr_camera_viewpoint(rec);
+    gr_brush brush = {pass, &camera, &gr_shader_sketch_geometry, GR_OPAQUE_STATE};
+    gr_draw_solids(rec, &brush, GR_ALL_ROLES, NULL, NULL);
+    return geometry;
+}
+
+static bool record(gr_recorder *rec, gr_error *err)
+{
+    (void)err;
+    const gr_settings *settings = rec->settings;
+    const gr_texture *geometry = draw_geometry(rec);
+
+    /* The result is a display value already, so neither target encodes sRGB. */
+    bool soften = !gr_chosen(settings, "style", "no-blur");
+    gr_texture *edges =
+        soften ? gr_add_target(rec, "edges", GR_FORMAT_BGRA8) : gr_add_target(rec, "final", GR_FORMAT_RGBA8);
+    float normal =
+        gr_chosen(settings, "style", "depth-only") ? 0 : (float)gr_number(settings, "normal-weight");
+    float depth =
+        gr_chosen(settings, "style", "normals-only") ? 0 : (float)gr_number(settings, "depth-weight");
+    gr_vec4 weights = {normal, normal, normal, depth};
+    gr_draw *draw = gr_add_fullscreen_pass(rec, edges, &gr_shader_sketch_edges);
+    GR_SET(draw, "weights", weights);
+    gr_set_texture(draw, "source", geometry, GR_NEAREST_CLAMP);
+
+    if (soften) {
+        draw = gr_add_fullscreen_pass(rec, gr_add_target(rec, "final", GR_FORMAT_RGBA8),
+                                      &gr_shader_sketch_soften);
+        gr_set_texture(draw, "source", edges, GR_NEAREST_CLAMP);
+    }
+    return true;
+}
+
+const gr_technique gr_technique_sketch = {
+    .name = "sketch",
+    .summary = "a pen drawing from Sobel edges in normals and linear depth",
+    .axes = {{"style",
+              "which edges are inked, and whether they are softened",
+              {"soft", "no-blur", "normals-only", "depth-only"}},
+             {"precision", "the format of normals and depth", {"fp16", "unorm8"}}},
+    .parameters = {{"normal-weight", "the ink that normals give", GR_PARAMETER_FLOAT, {1}, 0, 1e6},
+                   {"depth-weight", "the ink that depth gives", GR_PARAMETER_FLOAT, {4}, 0, 1e6}},
+    .scene = gr_scene_sketch_court,
+    .record = record,
+};
