@@ -1,0 +1,32 @@
+/* What a printer needs to know about a program: the `is` of each instruction. */
+#ifndef GR_COMPILER_ANALYSIS_H
+#define GR_COMPILER_ANALYSIS_H
+
+#include "rasterizer/compiler/ir.h"
+
+typedef enum target { TARGET_LANES, TARGET_TRACE, TARGET_GLSL } target;
+
+void gr_analyze(program *p, target to);
+/* An operand that this target uses, or NULL. */
+instruction *gr_used_operand(const instruction *x, int index, target to);
+/* The live instructions of a block that runs batch-wide, with independent lookups side by side. */
+instruction_list gr_schedule(const block *b);
+
+static inline bool is_varying(const instruction *x)
+{
+    return x->is.spread == SPREAD_VARYING;
+}
+
+/* Whether a block is a sequence of loops over the batch, rather than code for one vector. */
+static inline bool is_wide(const block *b)
+{
+    return !b->region || b->region->is.wide;
+}
+
+/* Lanes that skip or leave a region keep a phi's old value, if anything can see it. */
+static inline bool is_masked(const instruction *phi)
+{
+    return is_varying(phi->block->region) && phi->is.escapes;
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* What the parts of the C printer share.
+ *
+ * A stage is a sequence of segments, each a loop over the batch's vectors, between which the sampler
+ * serves the whole batch. Code is printed to two places at once: what all lanes share goes before the
+ * open segment, and the rest goes into it. A value that a later segment reads is also kept in a row.
+ * Instruction 12 is the variable _12 and the row _12_row. The traced variant is one segment. */
+#ifndef GR_COMPILER_C_PRINTER_H
+#define GR_COMPILER_C_PRINTER_H
+
+#include "rasterizer/compiler/print.h"
+
+/* A C array under a shader variable's name, for debuggers. */
+typedef struct mirror {
+    const char *shader_name, *c_name;
+    gr_scalar scalar;
+    int scalars;
+} mirror;
+
+typedef struct c_printer {
+    const program *ir;
+    target to;
+    bool discards;
+    text batch_code, vector_code;
+    int batch_depth, vector_depth;
+    int segment;
+    bool segment_has_exit;
+    const instruction *divergent; /* the innermost region that only some lanes run */
+    const instruction *sparse;    /* the innermost such region that is batch-wide */
+    location at, printed_at;
+    LIST(mirror *) mirrors;
+} c_printer;
+
+/* Prints a line of code before the open segment if `batch_wide`, and otherwise within it. */
+void gr_c_line(c_printer *c, bool batch_wide, const char *code);
+void gr_c_end_segment(c_printer *c);
+
+/* An operand in its own C type, as a vector, as a vf, and as one truth for all lanes. */
+const char *gr_c_value(const c_printer *c, instruction *x);
+const char *gr_c_vector(const c_printer *c, instruction *x);
+const char *gr_c_as_floats(const c_printer *c, instruction *x);
+const char *gr_c_truth(const c_printer *c, instruction *x);
+/* `x` in the C type of `like`. */
+const char *gr_c_value_like(const c_printer *c, instruction *x, const instruction *like);
+const char *gr_c_type(const instruction *x);
+const char *gr_c_expression(const c_printer *c, const instruction *x);
+/* The instruction whose variable holds x. */
+instruction *gr_c_holder(instruction *x);
+/* A region's lanes; those of the whole stage for NULL, with helpers if asked. */
+const char *gr_c_mask(const c_printer *c, const instruction *region, bool with_helpers);
+
+void gr_c_lookup(c_printer *c, instruction *x);
+void gr_c_discard(c_printer *c, const instruction *x);
+void gr_c_report(c_printer *c, const instruction *x);
+
+#endif

@@ -1,0 +1,67 @@
+/* goldrast-shaderc: compiles NAME.shader to C and GLSL. docs/dialect.md describes the language. */
+#include "rasterizer/compiler/print.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char usage[] = "usage: goldrast-shaderc [-I FOLDER]... [-M DEPFILE] -o OUT.c NAME.shader\n";
+
+static void write_file(const char *path, const char *data)
+{
+    FILE *stream = fopen(path, "w");
+    bool written = stream && fputs(data, stream) >= 0;
+    if (!stream || fclose(stream) || !written)
+        gr_refuse((location){0}, "cannot write %s: %s", path, strerror(errno));
+}
+
+/* A rule for make. Each include also gets an empty one, so that it may be deleted. */
+static const char *dependencies(const preprocessor *pp, const char *output_path)
+{
+    text rule = {0}, empty_rules = {0};
+    EACH (file, pp->files) {
+        gr_print(&rule, " %s", file->path);
+        if (file != pp->files.items[0])
+            gr_print(&empty_rules, "%s:\n", file->path);
+    }
+    return gr_string("%s:%s\n%s", output_path, contents(&rule), contents(&empty_rules));
+}
+
+static const char *shader_name(const source *file)
+{
+    const char *slash = strrchr(file->path, '/'), *base = slash ? slash + 1 : file->path;
+    int length = (int)strspn(base, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (!length || !same(base + length, ".shader"))
+        gr_refuse((location){file}, "a shader's file is NAME.shader, where NAME has only letters, digits and '_'");
+    return gr_string("%.*s", length, base);
+}
+
+int main(int argc, char **argv)
+{
+    atexit(gr_release_memory);
+    preprocessor pp = {0};
+    const char *output_path = NULL, *dependency_path = NULL;
+    int option;
+    while ((option = getopt(argc, argv, "I:M:o:")) != -1 && option != '?') {
+        if (option == 'I')
+            PUSH(pp.folders, optarg);
+        else
+            *(option == 'o' ? &output_path : &dependency_path) = optarg;
+    }
+    if (option == '?' || !output_path || optind != argc - 1) {
+        fputs(usage, stderr);
+        return 2;
+    }
+    const source *file = gr_read_source(argv[optind]);
+    if (!file)
+        gr_refuse((location){0}, "cannot read %s: %s", argv[optind], strerror(errno));
+    const char *name = shader_name(file);
+    module *shader = gr_parse(&pp, file);
+    shader->name = name;
+    gr_find_interface(shader);
+    stages lowered = gr_lower(shader);
+    write_file(output_path, gr_print_shader(shader, &lowered));
+    if (dependency_path)
+        write_file(dependency_path, dependencies(&pp, output_path));
+    return 0;
+}

@@ -1,0 +1,181 @@
+/* C for what reaches outside a shader: the sampler, the live mask and the tracer. */
+#include "rasterizer/compiler/c_printer.h"
+#include <ctype.h>
+
+/* A pointer to the operand's vectors. A batch-wide call may first need a row filled. */
+static const char *argument(c_printer *c, const instruction *lookup, int index)
+{
+    instruction *x = gr_used_operand(lookup, index, c->to);
+    if (!x)
+        return "NULL";
+    if (!lookup->is.wide)
+        return gr_string("(vf[]){%s}", gr_c_as_floats(c, x));
+    if (x->op == OP_INPUT)
+        return x->port->row;
+    if (is_varying(x)) {
+        gr_c_holder(x)->is.in_row = true;
+        return gr_string("(const vf *)_%d_row", gr_c_holder(x)->id);
+    }
+    gr_c_line(c, true, gr_string("    GR_FILLED_ROW(vf, gr_operand_%d, %s);", index, gr_c_as_floats(c, x)));
+    return gr_string("gr_operand_%d", index);
+}
+
+static void print_arguments(c_printer *c, text *fields, const instruction *lookup)
+{
+    static const struct {
+        const char *name;
+        int first, count;
+    } groups[] = {{"coord", LOOKUP_COORD, 3},
+                  {"lod", LOOKUP_LOD, 1},
+                  {"reference", LOOKUP_REFERENCE, 1},
+                  {"ddx", LOOKUP_DDX, 3},
+                  {"ddy", LOOKUP_DDY, 3}};
+    for (int g = 0; g < COUNT_OF(groups); g++) {
+        if (!gr_used_operand(lookup, groups[g].first, c->to))
+            continue;
+        gr_print(fields, ", .%s = %s", groups[g].name, groups[g].count > 1 ? "{" : "");
+        for (int i = 0; i < groups[g].count; i++)
+            gr_print(fields, "%s%s", i ? ", " : "", argument(c, lookup, groups[g].first + i));
+        gr_print(fields, "%s", groups[g].count > 1 ? "}" : "");
+    }
+    if (lookup->offset[0] || lookup->offset[1])
+        gr_print(fields, ", .offset = {%d, %d}", lookup->offset[0], lookup->offset[1]);
+}
+
+static const char *lookup_lanes(c_printer *c, const instruction *x)
+{
+    if (!is_varying(x))
+        return "(vm[]){mask_full()}";
+    const char *lanes = gr_c_mask(c, c->divergent, false);
+    if (x->is.feeds_derivative)
+        lanes = gr_string("mask_whole_quads(%s)", lanes);
+    if (!x->is.wide)
+        return gr_string("(vm[]){%s}", lanes);
+    if (c->divergent && !x->is.feeds_derivative)
+        return gr_string("_%d_lanes", c->divergent->id);
+    if (c->ir->stage == GR_STAGE_FRAGMENT && !x->is.feeds_derivative)
+        return "gr_live";
+    gr_c_line(c, true, gr_string("    GR_FILLED_ROW(vm, gr_lanes, %s);", lanes));
+    return "gr_lanes";
+}
+
+/* Declares the channels that are used, and returns the pointers to them. */
+static const char *declare_channels(c_printer *c, const instruction *x, bool batch_wide)
+{
+    text pointers = {0};
+    for (int i = 0; i < 4; i++) {
+        instruction *channel = x->channels[i];
+        if (!channel || !channel->is.live) {
+            gr_print(&pointers, "NULL, ");
+            continue;
+        }
+        channel->is.hoisted = x->is.hoisted;
+        channel->is.segment = x->is.wide ? -1 : c->segment;
+        gr_c_line(c, batch_wide, gr_string(x->is.wide ? "GR_ROW(vf, _%d_row);" : "vf _%d = {0};", channel->id));
+        gr_print(&pointers, x->is.wide ? "_%d_row, " : "&_%d, ", channel->id);
+    }
+    return contents(&pointers);
+}
+
+void gr_c_lookup(c_printer *c, instruction *x)
+{
+    bool batch_wide = x->is.wide || x->is.hoisted;
+    if (x->is.wide)
+        gr_c_end_segment(c);
+    const char *channels = declare_channels(c, x, batch_wide);
+    gr_c_line(c, batch_wide, "{");
+    text fields = {0};
+    gr_print(&fields, ".count = %s, .live = %s, .out = {%s}", x->is.wide ? "gr_count" : "1", lookup_lanes(c, x), channels);
+    print_arguments(c, &fields, x);
+    if (c->to == TARGET_TRACE)
+        gr_print(&fields, ", .tracer = gr_batch->tracer");
+    const char *places = x->op != OP_FETCH_OWN ? "" : x->is.wide ? ", gr_batch->places, 0" : ", gr_batch->places, (int)gr_v";
+    gr_c_line(c, batch_wide,
+              gr_string("    %s(gr_batch->textures[%d], &(gr_lookup){%s}%s);", gr_operations[x->op].lanes,
+                        x->texture->index, contents(&fields), places));
+    gr_c_line(c, batch_wide, "}");
+}
+
+/* The live lanes that reach an effect, whose operands from `first_guard` on are conditions. */
+static const char *effect_lanes(const c_printer *c, const instruction *x, int first_guard)
+{
+    text lanes = {0};
+    gr_print(&lanes, "%s", gr_c_mask(c, NULL, false));
+    if (c->divergent)
+        gr_print(&lanes, " & %s", gr_c_mask(c, c->divergent, false));
+    for (int i = first_guard; i < x->operands.count; i++)
+        gr_print(&lanes, " & %s", gr_c_vector(c, operand(x, i)));
+    return gr_string("(vm)(%s)", contents(&lanes));
+}
+
+static const char *site_fields(const instruction *x)
+{
+    return gr_string("\"%s\", \"%s\", %s, %d", x->site->name, x->site->function, gr_quote(x->at.file->path), x->at.line);
+}
+
+void gr_c_discard(c_printer *c, const instruction *x)
+{
+    const char *lanes = effect_lanes(c, x, 0);
+    if (c->to == TARGET_TRACE)
+        gr_c_line(c, false, gr_string("GR_REPORT(%s, NULL, %s);", lanes, site_fields(x)));
+    gr_c_line(c, false, gr_string("GR_DISCARD(%s, gr_next_%d);", lanes, c->segment));
+    c->segment_has_exit = true;
+}
+
+/* Whether C, or the code that we print, has a meaning for the name. */
+static bool is_taken_in_c(const char *name)
+{
+    static const char taken[] =
+        "any auto char register signed typeof alignas alignof assert linux unix errno stdin stdout stderr NULL "
+        "I LANES QUADS INLINE NOINLINE UNROLL BATCH_VECTORS vf vi vu vm nonzero is_nan to_int to_float return "
+        "report_to_tracer";
+    const char *suffix = strrchr(name, '_');
+    return gr_is_among(name, taken) || (suffix && gr_is_among(suffix, "_f _i _u _t _H _MAX _MIN")) ||
+           *name == '_' || starts_with(name, "mask_") || starts_with(name, "GR_");
+}
+
+/* "lights[2].color" becomes lights_2_color. */
+static const char *c_spelling(const char *name)
+{
+    text spelled = {0};
+    for (; *name; name++)
+        if (*name != ']')
+            gr_print(&spelled, "%c", isalnum((unsigned char)*name) ? *name : '_');
+    return gr_string(is_taken_in_c(contents(&spelled)) ? "%s_" : "%s", contents(&spelled));
+}
+
+static bool is_mirror_name(const c_printer *c, const char *c_name)
+{
+    EACH (m, c->mirrors)
+        if (same(m->c_name, c_name))
+            return true;
+    return false;
+}
+
+static mirror *find_mirror(c_printer *c, const site *s)
+{
+    EACH (m, c->mirrors)
+        if (same(m->shader_name, s->name) && m->scalar == s->type->scalar)
+            return m;
+    mirror *m = BOX(mirror, s->name, c_spelling(s->name), s->type->scalar);
+    while (is_mirror_name(c, m->c_name))
+        m->c_name = gr_string("%s_", m->c_name);
+    PUSH(c->mirrors, m);
+    return m;
+}
+
+void gr_c_report(c_printer *c, const instruction *x)
+{
+    static const char *const conversions[] = {"$0", "(vi)$0", "$0", "-mask_to_int($0)"};
+    const type *t = x->site->type;
+    mirror *m = find_mirror(c, x->site);
+    if (m->scalars < t->scalars)
+        m->scalars = t->scalars;
+    for (int i = 0; i < t->scalars; i++) {
+        const char *component = gr_c_vector(c, operand(x, i));
+        gr_c_line(c, false, gr_string("%s[%d] = %s;", m->c_name, i, gr_fill_in(conversions[t->scalar], &component)));
+    }
+    gr_c_line(c, false,
+              gr_string("GR_REPORT(%s, %s, %s, %d, %d, %d);", effect_lanes(c, x, t->scalars), m->c_name,
+                        site_fields(x), t->scalar, t->rows, t->columns));
+}

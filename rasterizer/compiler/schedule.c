@@ -1,0 +1,96 @@
+/* A batch-wide block alternates loops over vectors (even phases) with sampler calls and the regions
+ * around them (odd phases). Calls go as early as they can, so that independent ones share a phase.
+ * Arithmetic goes as late as it can, so that few values cross from one loop to another. */
+#include "rasterizer/compiler/analysis.h"
+
+/* The instruction of block b that is or holds x; NULL if x comes from elsewhere. */
+static instruction *owner(instruction *x, const block *b)
+{
+    while (x && x->block != b)
+        x = x->block ? x->block->region : NULL;
+    return x && x->op != OP_PHI ? x : NULL;
+}
+
+typedef struct step {
+    instruction *x;
+    instruction_list needs;
+    bool discards;
+} step;
+
+static void find_needs(step *s, const instruction *part)
+{
+    if (!part->is.live)
+        return;
+    s->discards |= part->op == OP_DISCARD;
+    for (int i = 0; i < part->operands.count; i++) {
+        instruction *needed = owner(gr_used_operand(part, i, TARGET_LANES), s->x->block);
+        if (needed && needed != s->x)
+            PUSH(s->needs, needed);
+    }
+    if (!is_region(part))
+        return;
+    EACH (phi, part->body->phis)
+        find_needs(s, phi);
+    EACH (inner, part->body->instructions)
+        find_needs(s, inner);
+}
+
+static int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* Returns the last phase, which is even. */
+static int place_early(const step *steps, int count)
+{
+    int last = 0, after_discards = 0;
+    for (const step *s = steps; s < steps + count; s++) {
+        /* A lookup waits for the discards before it, which may save it work. */
+        int phase = s->x->is.wide ? after_discards : 0;
+        EACH (needed, s->needs)
+            phase = larger(phase, needed->is.phase + needed->is.wide);
+        s->x->is.phase = phase + s->x->is.wide;
+        last = larger(last, s->x->is.phase + s->x->is.wide);
+        if (s->discards)
+            after_discards = larger(after_discards, s->x->is.phase + s->x->is.wide);
+    }
+    return last;
+}
+
+static void place_late(const step *steps, int count, int last)
+{
+    for (int i = 0; i < count; i++)
+        if (!steps[i].x->is.wide && !steps[i].discards)
+            steps[i].x->is.phase = last;
+    for (int i = count - 1; i >= 0; i--) {
+        int ready_by = steps[i].x->is.phase - steps[i].x->is.wide;
+        EACH (needed, steps[i].needs)
+            if (needed->is.phase > ready_by)
+                needed->is.phase = ready_by;
+    }
+    /* A result is read in the loop that ran its region. */
+    for (int i = 0; i < count; i++)
+        if (steps[i].x->op == OP_RESULT)
+            EACH (region, steps[i].needs)
+                steps[i].x->is.phase = region->is.phase + region->is.wide;
+}
+
+instruction_list gr_schedule(const block *b)
+{
+    step *steps = NEW(step, b->instructions.count);
+    int count = 0;
+    EACH (x, b->instructions) {
+        if (!x->is.live)
+            continue;
+        steps[count].x = x;
+        find_needs(&steps[count++], x);
+    }
+    int last = place_early(steps, count);
+    place_late(steps, count, last);
+    instruction_list order = {0};
+    for (int phase = 0; phase <= last; phase++)
+        for (int i = 0; i < count; i++)
+            if (steps[i].x->is.phase == phase)
+                PUSH(order, steps[i].x);
+    return order;
+}

@@ -1,0 +1,80 @@
+/* The frame of the C that goldrast-shaderc writes. Nothing else includes this. */
+#ifndef GR_SHADING_GENERATED_H
+#define GR_SHADING_GENERATED_H
+
+#include "rasterizer/shading/operations.h"
+#include "rasterizer/shading/tracer.h"
+
+/* Shader variables keep their names, rows are written only for the vectors that later read them, and a
+ * shader may compare as it pleases. */
+#pragma GCC diagnostic ignored "-Wshadow"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
+_Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
+
+// NOLINTBEGIN(bugprone-macro-parentheses): arguments are types, names and labels
+#define GR_UNUSED __attribute__((unused))
+#define GR_FLOAT(constant) ((constant) - (vf){0})
+#define GR_SPLAT(word) ((vu){0} + (word))
+#define GR_TABLE(name) static const uint32_t GR_UNUSED name[]
+
+/* The spare vector keeps rows from sharing cache sets. */
+#define GR_ROW(T, name) T name[BATCH_VECTORS + 1]
+#define GR_FILLED_ROW(T, name, value) \
+    GR_ROW(T, name); \
+    for (int gr_v = 0; gr_v < gr_count; gr_v++) \
+    name[gr_v] = value
+
+#define GR_BEGIN \
+    const int gr_count = gr_batch->count; \
+    GR_UNUSED const uint32_t *const gr_uniforms = gr_batch->uniforms; \
+    uint64_t gr_active = gr_count ? UINT64_MAX >> (64 - gr_count) : 0
+
+#define GR_BEGIN_VERTEX \
+    GR_BEGIN; \
+    GR_UNUSED const gr_row *const gr_attributes = gr_batch->attributes; \
+    gr_row *const gr_out = gr_batch->out
+
+#define GR_BEGIN_FRAGMENT \
+    GR_BEGIN; \
+    GR_UNUSED vm *const gr_live = gr_batch->live; \
+    GR_UNUSED const gr_row *const gr_varyings = gr_batch->varyings; \
+    GR_UNUSED gr_row *const gr_colors = gr_batch->colors; \
+    (void)gr_active
+
+#define GR_EACH_VECTOR(set) \
+    for (uint64_t gr_left = (set), GR_UNUSED gr_v; gr_left && (gr_v = (uint64_t)__builtin_ctzll(gr_left), true); \
+         gr_left &= gr_left - 1)
+
+/* A vector with no lane left is dropped from the rest of the shader. */
+#define GR_DISCARD(lanes, next_vector) \
+    do { \
+        gr_live[gr_v] ^= (lanes); \
+        if (!any(gr_live[gr_v])) { \
+            gr_active ^= (uint64_t)1 << gr_v; \
+            goto next_vector; \
+        } \
+    } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#ifdef GR_TRACE
+_Static_assert(LANES == GR_TRACE_LANES, "tracers get one quad at a time");
+
+RARE void report_to_tracer(gr_tracer *tracer, const gr_trace_site *site, vm lanes, const void *values)
+{
+    if (tracer && any(lanes))
+        tracer->report(tracer, site, mask_bits(lanes), values);
+}
+
+#define GR_ANNOUNCE_VECTOR() (gr_batch->tracer ? gr_batch->tracer->vector = (int)gr_v : 0)
+#define GR_REPORT(lanes, values, ...) \
+    do { \
+        static const gr_trace_site gr_site = {__VA_ARGS__}; \
+        report_to_tracer(gr_batch->tracer, &gr_site, lanes, values); \
+    } while (0)
+#endif
+
+#endif

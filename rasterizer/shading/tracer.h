@@ -1,0 +1,31 @@
+/* The hook through which the traced variant of a shader tells what it computes. */
+#ifndef GR_SHADING_TRACER_H
+#define GR_SHADING_TRACER_H
+
+#include "rasterizer/api/shader.h"
+
+/* The traced variant's vector is one quad, or four vertices. */
+enum { GR_TRACE_LANES = 4 };
+
+/* A place in a shader. It is static, so its address identifies it. */
+typedef struct gr_trace_site {
+    /* A variable or parameter, a part of one ("light.color", "taps[2]"), "return" or "discard". */
+    const char *name;
+    const char *function, *file;
+    int line;
+    gr_scalar scalar;
+    int rows, columns; /* 0 for a discard */
+} gr_trace_site;
+
+/* Embed it first in a larger struct to give it state. */
+typedef struct gr_tracer {
+    /* Called in order of execution. `lanes` has a bit for each live lane that reaches the site, and is
+     * never 0. values[component][lane] are the bits of the whole scalar, vector or column-major matrix
+     * after the assignment, with booleans 0 or 1; NULL for a discard. */
+    void (*report)(struct gr_tracer *tracer, const gr_trace_site *site, unsigned lanes,
+                   const uint32_t (*values)[GR_TRACE_LANES]);
+    /* The vector of its batch that the shader is running. The shader sets it. */
+    int vector;
+} gr_tracer;
+
+#endif
