@@ -16,12 +16,11 @@ static int64_t apply(const token *symbol, int64_t a, int64_t b)
         const char *op;
         int64_t result;
     } results[] = {
-        {"||", a || b},        {"&&", a && b}, {"|", a | b},
-        {"^", a ^ b},          {"&", a & b},   {"==", a == b},
-        {"!=", a != b},        {"<", a < b},   {">", a > b},
-        {"<=", a <= b},        {">=", a >= b}, {"<<", a * ((int64_t)1 << (b & 31))},
-        {">>", a >> (b & 31)}, {"+", a + b},   {"-", a - b},
-        {"*", a * b},          {"/", b ? a / b : 0}, {"%", b ? a % b : 0},
+        {"||", a || b},        {"&&", a && b},       {"|", a | b},   {"^", a ^ b},
+        {"&", a & b},          {"==", a == b},       {"!=", a != b}, {"<", a < b},
+        {">", a > b},          {"<=", a <= b},       {">=", a >= b}, {"<<", a * ((int64_t)1 << (b & 31))},
+        {">>", a >> (b & 31)}, {"+", a + b},         {"-", a - b},   {"*", a * b},
+        {"/", b ? a / b : 0},  {"%", b ? a % b : 0},
     };
     for (int i = 0; i < COUNT_OF(results); i++)
         if (same(op, results[i].op))

@@ -106,7 +106,8 @@ instruction *gr_operate(program *p, opcode op, instruction *a, instruction *b)
         return undoes(op, a->op) ? operand(a, 0) : gr_emit(p, (instruction){op, kind, OPERANDS(a)});
     if (gr_operations[op].commutes && b->op != OP_CONSTANT && (a->op == OP_CONSTANT || a->id > b->id))
         return gr_operate(p, op, b, a);
-    instruction *simpler = a->kind == KIND_FLOAT ? simplify_float(p, op, a, b) : simplify_integer(p, op, a, b);
+    instruction *simpler =
+        a->kind == KIND_FLOAT ? simplify_float(p, op, a, b) : simplify_integer(p, op, a, b);
     return simpler ? simpler : gr_emit(p, (instruction){op, kind, OPERANDS(a, b)});
 }
 

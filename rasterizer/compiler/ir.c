@@ -21,7 +21,8 @@ static uint32_t hash(const instruction *x)
 static bool equal(const instruction *a, const instruction *b)
 {
     if (a->op != b->op || a->kind != b->kind || a->bits != b->bits || a->detail != b->detail ||
-        a->offset[0] != b->offset[0] || a->offset[1] != b->offset[1] || a->operands.count != b->operands.count)
+        a->offset[0] != b->offset[0] || a->offset[1] != b->offset[1] ||
+        a->operands.count != b->operands.count)
         return false;
     for (int i = 0; i < a->operands.count; i++)
         if (operand(a, i) != operand(b, i))
@@ -75,9 +76,9 @@ instruction *gr_undefined(program *p, value_kind kind)
 
 const table *gr_table(program *p, uint32_t *words, int length)
 {
-    EACH (t, p->tables)
-        if (t->length == length && memcmp(t->words, words, (size_t)length * sizeof *words) == 0)
-            return t;
+    EACH(t, p->tables)
+    if (t->length == length && memcmp(t->words, words, (size_t)length * sizeof *words) == 0)
+        return t;
     PUSH(p->tables, BOX(table, p->tables.count, length, words));
     return p->tables.items[p->tables.count - 1];
 }
@@ -98,13 +99,14 @@ static void add_guard(instruction *x, instruction *guard)
     if (x->op == OP_DISCARD || x->op == OP_REPORT)
         PUSH(x->operands, guard);
     if (is_region(x))
-        EACH (inner, x->body->instructions)
-            add_guard(inner, guard);
+        EACH(inner, x->body->instructions)
+    add_guard(inner, guard);
 }
 
 void gr_splice_block(program *p, block *b, instruction *guard)
 {
-    EACH (x, b->instructions) {
+    EACH(x, b->instructions)
+    {
         x->block = p->current;
         if (is_region(x))
             x->body->parent = p->current;
@@ -117,7 +119,7 @@ void gr_splice_block(program *p, block *b, instruction *guard)
 int gr_block_cost(const block *b)
 {
     int cost = 0;
-    EACH (x, b->instructions)
-        cost += (x->invariant ? 0 : gr_operations[x->op].cost) + (is_region(x) ? gr_block_cost(x->body) : 0);
+    EACH(x, b->instructions)
+    cost += (x->invariant ? 0 : gr_operations[x->op].cost) + (is_region(x) ? gr_block_cost(x->body) : 0);
     return cost;
 }

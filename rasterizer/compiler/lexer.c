@@ -106,7 +106,8 @@ static size_t measure_token(const lexer *l, token_kind *kind)
     for (n = 3; n > 1; n--) {
         char symbol[4] = {0};
         if (strnlen(s, n) == n &&
-            gr_is_among(memcpy(symbol, s, n), "<<= >>= << >> <= >= == != && || ^^ ++ -- += -= *= /= %= &= |= ^="))
+            gr_is_among(memcpy(symbol, s, n),
+                        "<<= >>= << >> <= >= == != && || ^^ ++ -- += -= *= /= %= &= |= ^="))
             break;
     }
     return n;

@@ -72,7 +72,8 @@ value gr_inline(lowering *l, const symbol *function, value *arguments);
 /* lower_flow.c */
 typedef void lower_arm(lowering *l, const void *node);
 /* Lowers `if_true` where the condition holds and `if_false` elsewhere. Either may be NULL. */
-void gr_branch(lowering *l, instruction *condition, lower_arm *lower, const void *if_true, const void *if_false);
+void gr_branch(lowering *l, instruction *condition, lower_arm *lower, const void *if_true,
+               const void *if_false);
 void gr_lower_statement(lowering *l, const statement *s);
 
 static inline instruction *integer(lowering *l, int32_t n)

@@ -95,7 +95,8 @@ static instruction *load_from_table(lowering *l, column c, instruction *index)
     for (int i = 0; i < c.count; i++)
         words[i] = entry(c, i)->bits;
     const table *constants = gr_table(l->ir, words, c.count);
-    return gr_emit(l->ir, (instruction){OP_LOAD, entry(c, 0)->kind, OPERANDS(index, index), .table = constants});
+    return gr_emit(l->ir,
+                   (instruction){OP_LOAD, entry(c, 0)->kind, OPERANDS(index, index), .table = constants});
 }
 
 static instruction *load_from_uniforms(lowering *l, column c, instruction *index)
@@ -105,7 +106,8 @@ static instruction *load_from_uniforms(lowering *l, column c, instruction *index
     for (int k = LAYOUT_PACKED; k <= LAYOUT_STD140; k++) {
         instruction *words =
             gr_operate(l->ir, OP_INT_MULTIPLY, index, integer(l, entry(c, 1)->offset[k] - first->offset[k]));
-        PUSH(model.operands, first->operands.count ? gr_operate(l->ir, OP_INT_ADD, words, operand(first, k)) : words);
+        PUSH(model.operands,
+             first->operands.count ? gr_operate(l->ir, OP_INT_ADD, words, operand(first, k)) : words);
     }
     return gr_emit(l->ir, model);
 }

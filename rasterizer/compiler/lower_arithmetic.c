@@ -36,7 +36,8 @@ static instruction *equals(lowering *l, instruction *a, instruction *b)
     return gr_operate(l->ir, a->kind == KIND_FLOAT ? OP_EQUAL : OP_INT_EQUAL, a, b);
 }
 
-static instruction *divide_integers(lowering *l, bool is_signed, bool remainder, instruction *a, instruction *b)
+static instruction *divide_integers(lowering *l, bool is_signed, bool remainder, instruction *a,
+                                    instruction *b)
 {
     program *p = l->ir;
     instruction *by_zero = equals(l, b, integer(l, 0));
@@ -50,7 +51,8 @@ static instruction *divide_integers(lowering *l, bool is_signed, bool remainder,
     return gr_select(p, by_zero, integer(l, 0), quotient);
 }
 
-static instruction *scalar_binary(lowering *l, const char *op, gr_scalar scalar, instruction *a, instruction *b)
+static instruction *scalar_binary(lowering *l, const char *op, gr_scalar scalar, instruction *a,
+                                  instruction *b)
 {
     if (gr_is_among(op, "> >="))
         return scalar_binary(l, op[1] ? "<=" : "<", scalar, b, a);
@@ -70,7 +72,8 @@ static value matrix_product(lowering *l, const type *result, value a, value b)
     for (int i = 0; i < result->scalars; i++) {
         int row = i % rows, column = i / rows;
         for (int k = 0; k < size; k++) {
-            instruction *term = gr_operate(l->ir, OP_MULTIPLY, a.parts[k * rows + row], b.parts[column * size + k]);
+            instruction *term =
+                gr_operate(l->ir, OP_MULTIPLY, a.parts[k * rows + row], b.parts[column * size + k]);
             product.parts[i] = k ? gr_operate(l->ir, OP_ADD, product.parts[i], term) : term;
         }
     }
@@ -90,7 +93,8 @@ value gr_apply_binary(lowering *l, const char *op, const type *result, value a, 
         return v;
     }
     for (int i = 0; i < result->scalars; i++)
-        v.parts[i] = scalar_binary(l, op, a.type->scalar, a.parts[i % a.type->scalars], b.parts[i % b.type->scalars]);
+        v.parts[i] =
+            scalar_binary(l, op, a.type->scalar, a.parts[i % a.type->scalars], b.parts[i % b.type->scalars]);
     return v;
 }
 
@@ -128,7 +132,8 @@ static instruction *float_to_uint(lowering *l, instruction *x)
     program *p = l->ir;
     instruction *half_range = gr_float_constant(p, 0x1p31F);
     instruction *high = gr_operate(p, OP_LESS_EQUAL, half_range, x);
-    instruction *low_bits = float_to_int(l, gr_select(p, high, gr_operate(p, OP_SUBTRACT, x, half_range), x), 0);
+    instruction *low_bits =
+        float_to_int(l, gr_select(p, high, gr_operate(p, OP_SUBTRACT, x, half_range), x), 0);
     return gr_select(p, high, gr_operate(p, OP_BIT_OR, low_bits, integer(l, INT32_MIN)), low_bits);
 }
 
@@ -136,7 +141,8 @@ static instruction *float_to_uint(lowering *l, instruction *x)
 static instruction *uint_to_float(lowering *l, instruction *x)
 {
     program *p = l->ir;
-    instruction *high = gr_operate(p, OP_TO_FLOAT, gr_operate(p, OP_UINT_SHIFT_RIGHT, x, integer(l, 16)), NULL);
+    instruction *high =
+        gr_operate(p, OP_TO_FLOAT, gr_operate(p, OP_UINT_SHIFT_RIGHT, x, integer(l, 16)), NULL);
     instruction *low = gr_operate(p, OP_TO_FLOAT, gr_operate(p, OP_BIT_AND, x, integer(l, 0xffff)), NULL);
     return gr_operate(p, OP_ADD, gr_operate(p, OP_MULTIPLY, high, gr_float_constant(p, 0x1p16F)), low);
 }
@@ -165,7 +171,8 @@ static value matrix_from(lowering *l, const type *t, value a)
         is_scalar(a.type) ? convert(l, a.parts[0], a.type->scalar, t->scalar) : gr_float_constant(l->ir, 1);
     for (int column = 0; column < t->columns; column++) {
         m.parts[column * t->rows + column] = diagonal;
-        for (int row = 0; is_matrix(a.type) && column < a.type->columns && row < a.type->rows && row < t->rows; row++)
+        for (int row = 0;
+             is_matrix(a.type) && column < a.type->columns && row < a.type->rows && row < t->rows; row++)
             m.parts[column * t->rows + row] = a.parts[column * a.type->rows + row];
     }
     return m;
@@ -179,7 +186,8 @@ value gr_apply_constructor(lowering *l, const type *t, const value *arguments, i
     int filled = 0;
     for (const value *a = arguments; a < arguments + count; a++)
         for (int i = 0; i < a->type->scalars && filled < t->scalars; i++)
-            v.parts[filled++] = t->kind == TYPE_BASIC ? convert(l, a->parts[i], a->type->scalar, t->scalar) : a->parts[i];
+            v.parts[filled++] =
+                t->kind == TYPE_BASIC ? convert(l, a->parts[i], a->type->scalar, t->scalar) : a->parts[i];
     while (filled < t->scalars)
         v.parts[filled++] = v.parts[0];
     return v;
@@ -190,7 +198,8 @@ value gr_apply_primitive(lowering *l, const symbol *function, const value *argum
     if (arguments->type->kind == TYPE_SAMPLER)
         return gr_apply_lookup(l, function, arguments);
     value v = gr_new_value(function->type);
-    instruction *a = arguments[0].parts[0], *b = function->parameters.count > 1 ? arguments[1].parts[0] : NULL;
+    instruction *a = arguments[0].parts[0],
+                *b = function->parameters.count > 1 ? arguments[1].parts[0] : NULL;
     if (same(function->name, "gr_settle_nan")) {
         v.parts[0] = gr_settle_nan(l->ir, a);
         return v;

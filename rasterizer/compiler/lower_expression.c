@@ -60,7 +60,8 @@ static value call(lowering *l, const expression *e)
         const symbol *parameter = e->symbol->parameters.items[i];
         if (parameter->copied_out) {
             places[i] = gr_locate(l, e->operands.items[i]);
-            arguments[i] = parameter->copied_in ? gr_load(l, places[i]) : gr_filled(l, parameter->type, false);
+            arguments[i] =
+                parameter->copied_in ? gr_load(l, places[i]) : gr_filled(l, parameter->type, false);
         } else {
             arguments[i] = gr_lower_expression(l, e->operands.items[i]);
         }

@@ -37,7 +37,8 @@ static instruction *finish_phi(lowering *l, instruction *phi, instruction *next)
 }
 
 /* Lowers one arm from the present slots. Where the condition fails they become `otherwise`. */
-static void guard(lowering *l, instruction *condition, lower_arm *lower, const void *node, instruction **otherwise)
+static void guard(lowering *l, instruction *condition, lower_arm *lower, const void *node,
+                  instruction **otherwise)
 {
     instruction **before = snapshot(l);
     location at = l->ir->at;
@@ -60,7 +61,8 @@ static void guard(lowering *l, instruction *condition, lower_arm *lower, const v
     }
 }
 
-void gr_branch(lowering *l, instruction *condition, lower_arm *lower, const void *if_true, const void *if_false)
+void gr_branch(lowering *l, instruction *condition, lower_arm *lower, const void *if_true,
+               const void *if_false)
 {
     if (condition->op == OP_CONSTANT) {
         const void *taken = condition->bits ? if_true : if_false;
@@ -91,8 +93,8 @@ static instruction *iterate(lowering *l, const statement *loop, int first_own_sl
     /* The loop's own counters step even in lanes that have left, so that they stay uniform. */
     instruction **before = snapshot(l);
     block *step = gr_open_block(l->ir);
-    EACH (e, loop->steps)
-        gr_lower_expression(l, e);
+    EACH(e, loop->steps)
+    gr_lower_expression(l, e);
     instruction *holds = gr_lower_expression(l, loop->value).parts[0];
     gr_close_block(l->ir);
     gr_splice_block(l->ir, step, goes_on);
@@ -146,7 +148,8 @@ static void roll(lowering *l, const statement *loop, int first_own_slot, instruc
             }
         }
     } while (!settled);
-    body->region = gr_emit(l->ir, (instruction){OP_LOOP, KIND_NONE, OPERANDS(condition, again), .body = body});
+    body->region =
+        gr_emit(l->ir, (instruction){OP_LOOP, KIND_NONE, OPERANDS(condition, again), .body = body});
     for (int i = 0; i < count; i++)
         if (changes[i])
             l->slots.items[i] = finish_phi(l, starts[i], l->slots.items[i]);
@@ -155,8 +158,8 @@ static void roll(lowering *l, const statement *loop, int first_own_slot, instruc
 static void lower_loop(lowering *l, const statement *loop)
 {
     int first_own_slot = l->slots.count, outer_looping_slot = l->call.looping_slot;
-    EACH (s, loop->children)
-        gr_lower_statement(l, s);
+    EACH(s, loop->children)
+    gr_lower_statement(l, s);
     l->call.looping_slot = push_flag(l, true);
     l->slots.items[l->call.returned_slot] = boolean(l, false);
     instruction *condition = gr_lower_expression(l, loop->value).parts[0];
@@ -238,7 +241,8 @@ void gr_lower_statement(lowering *l, const statement *s)
     case STATEMENT_DISCARD:
         if (l->ir->stage == GR_STAGE_VERTEX)
             gr_refuse(s->at, "'discard' exists only in fragment(), but vertex() reaches this line");
-        gr_emit(l->ir, (instruction){OP_DISCARD, KIND_NONE, .site = BOX(site, "discard", l->call.function->name)});
+        gr_emit(l->ir,
+                (instruction){OP_DISCARD, KIND_NONE, .site = BOX(site, "discard", l->call.function->name)});
         break;
     default:
         jump(l, s);

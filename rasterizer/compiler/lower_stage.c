@@ -14,7 +14,8 @@ typedef LIST(varying_component) component_list;
 
 static port *new_port(const symbol *variable, int component, const char *row)
 {
-    const char *glsl = is_scalar(variable->type) ? variable->name : gr_string("%s.%c", variable->name, "xyzw"[component]);
+    const char *glsl =
+        is_scalar(variable->type) ? variable->name : gr_string("%s.%c", variable->name, "xyzw"[component]);
     return BOX(port, glsl, row, variable->type->scalar);
 }
 
@@ -43,15 +44,18 @@ static void write_output(lowering *l, port *to, instruction *x)
 
 static lowering begin_stage(const module *shader, gr_stage stage)
 {
-    lowering l = {gr_new_program(stage), shader, .uniforms = NEW(instruction *, shader->uniform_block->scalars)};
+    lowering l = {gr_new_program(stage), shader,
+                  .uniforms = NEW(instruction *, shader->uniform_block->scalars)};
     move_to(&l, shader->entry[stage]->at);
     push_flag(&l, true);
     leaf_list leaves = gr_leaves(shader->uniform_block, "");
     for (const member *leaf = leaves.items; leaves.count--; leaf++) {
         int rows = leaf->type->rows;
         for (int i = 0; i < leaf->type->scalars; i++) {
-            int packed = leaf->offset[LAYOUT_PACKED] + i, std140 = leaf->offset[LAYOUT_STD140] + i / rows * 4 + i % rows;
-            l.uniforms[packed] = gr_emit(l.ir, (instruction){OP_LOAD, kind_of(leaf->type->scalar), .offset = {packed, std140}});
+            int packed = leaf->offset[LAYOUT_PACKED] + i,
+                std140 = leaf->offset[LAYOUT_STD140] + i / rows * 4 + i % rows;
+            l.uniforms[packed] = gr_emit(
+                l.ir, (instruction){OP_LOAD, kind_of(leaf->type->scalar), .offset = {packed, std140}});
         }
     }
     return l;
@@ -59,11 +63,13 @@ static lowering begin_stage(const module *shader, gr_stage stage)
 
 static void write_colors(lowering *l)
 {
-    EACH (output, l->shader->outputs) {
+    EACH(output, l->shader->outputs)
+    {
         for (int i = 0; i < 4; i++) {
             port *to = BOX(port, gr_string("gr_%s.%c", output->name, "xyzw"[i]),
                            gr_string("gr_colors[%d]", 4 * output->index + i));
-            instruction *x = i < output->type->rows ? l->slots.items[output->slot + i] : gr_float_constant(l->ir, i == 3);
+            instruction *x =
+                i < output->type->rows ? l->slots.items[output->slot + i] : gr_float_constant(l->ir, i == 3);
             write_output(l, to, gr_settle_nan(l->ir, x));
         }
     }
@@ -79,9 +85,11 @@ static component_list assign_varying_rows(stages *result, component_list all)
             if (!c->input->is.live || (int)c->variable->interpolation != mode)
                 continue;
             if (read.count == GR_MAX_VARYINGS)
-                gr_refuse(c->variable->at, "fragment() reads more than %d varying components", GR_MAX_VARYINGS);
+                gr_refuse(c->variable->at, "fragment() reads more than %d varying components",
+                          GR_MAX_VARYINGS);
             if (!c->variable->reached[GR_STAGE_VERTEX])
-                gr_refuse(c->variable->at, "fragment() reads '%s', which vertex() never writes", c->variable->name);
+                gr_refuse(c->variable->at, "fragment() reads '%s', which vertex() never writes",
+                          c->variable->name);
             c->input->port->row = gr_string("gr_varyings[%d]", read.count);
             result->varying_counts[mode]++;
             PUSH(result->varyings, c->input->port);
@@ -95,7 +103,8 @@ static component_list lower_fragment(stages *result, const module *shader)
 {
     lowering l = begin_stage(shader, GR_STAGE_FRAGMENT);
     component_list components = {0};
-    EACH (varying, shader->varyings) {
+    EACH(varying, shader->varyings)
+    {
         value v = bind_input(&l, varying, "", 0);
         for (int i = 0; i < v.type->rows; i++) {
             v.parts[i]->port->interpolated = varying->interpolation != GR_FLAT;
@@ -110,21 +119,22 @@ static component_list lower_fragment(stages *result, const module *shader)
     value facing = bind_input(&l, gr_find_global(shader, "gl_FrontFacing"), "gr_batch->front", 0);
     symbol *depth = gr_find_global(shader, "gl_FragDepth");
     depth->slot = gr_push_slots(&l, (value){depth->type, &coord.parts[2]});
-    EACH (output, shader->outputs)
-        bind_zeros(&l, output);
+    EACH(output, shader->outputs)
+    bind_zeros(&l, output);
 
     gr_inline(&l, shader->entry[GR_STAGE_FRAGMENT], NULL);
 
     write_colors(&l);
     result->writes_depth = depth->reached[GR_STAGE_FRAGMENT];
     if (result->writes_depth)
-        write_output(&l, new_port(depth, 0, "gr_batch->depth"), gr_settle_nan(l.ir, l.slots.items[depth->slot]));
+        write_output(&l, new_port(depth, 0, "gr_batch->depth"),
+                     gr_settle_nan(l.ir, l.slots.items[depth->slot]));
     gr_analyze(l.ir, TARGET_LANES);
     for (int i = 0; i < 4; i++)
         result->reads_coord[i] = coord.parts[i]->is.live;
     result->reads_facing = facing.parts[0]->is.live;
-    EACH (x, l.ir->all)
-        result->discards |= x->op == OP_DISCARD && x->is.live;
+    EACH(x, l.ir->all)
+    result->discards |= x->op == OP_DISCARD && x->is.live;
     result->programs[GR_STAGE_FRAGMENT] = l.ir;
     return assign_varying_rows(result, components);
 }
@@ -133,21 +143,22 @@ static program *lower_vertex(const module *shader, component_list varyings)
 {
     lowering l = begin_stage(shader, GR_STAGE_VERTEX);
     int row = 0;
-    EACH (attribute, shader->attributes)
-        row += bind_input(&l, attribute, "gr_attributes[$0]", row).type->rows;
+    EACH(attribute, shader->attributes)
+    row += bind_input(&l, attribute, "gr_attributes[$0]", row).type->rows;
     bind_input(&l, gr_find_global(shader, "gl_VertexID"), "gr_batch->vertex_id", 0);
     bind_input(&l, gr_find_global(shader, "gl_InstanceID"), "gr_batch->instance_id", 0);
     symbol *position = gr_find_global(shader, "gl_Position");
     if (!position->reached[GR_STAGE_VERTEX])
         gr_refuse(shader->entry[GR_STAGE_VERTEX]->at, "vertex() never writes gl_Position");
     bind_zeros(&l, position);
-    EACH (varying, shader->varyings)
-        bind_zeros(&l, varying);
+    EACH(varying, shader->varyings)
+    bind_zeros(&l, varying);
 
     gr_inline(&l, shader->entry[GR_STAGE_VERTEX], NULL);
 
     for (int i = 0; i < 4; i++)
-        write_output(&l, new_port(position, i, gr_string("gr_out[%d]", i)), l.slots.items[position->slot + i]);
+        write_output(&l, new_port(position, i, gr_string("gr_out[%d]", i)),
+                     l.slots.items[position->slot + i]);
     for (int i = 0; i < varyings.count; i++) {
         const varying_component *c = &varyings.items[i];
         instruction *x = l.slots.items[c->variable->slot + c->component];

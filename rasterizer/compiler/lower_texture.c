@@ -8,8 +8,8 @@ static value texture_size(lowering *l, const symbol *function, const symbol *tex
 {
     value size = gr_new_value(function->type);
     for (int axis = 0; axis < size.type->rows; axis++)
-        size.parts[axis] = gr_emit(
-            l->ir, (instruction){OP_TEXTURE_SIZE, KIND_INT, OPERANDS(level), (uint32_t)axis, .texture = texture});
+        size.parts[axis] = gr_emit(l->ir, (instruction){OP_TEXTURE_SIZE, KIND_INT, OPERANDS(level),
+                                                        (uint32_t)axis, .texture = texture});
     return size;
 }
 
@@ -79,6 +79,7 @@ value gr_apply_lookup(lowering *l, const symbol *function, const value *argument
         refine_fetch(l, &model);
     instruction *lookup = gr_emit(l->ir, model);
     for (int i = 0; i < function->type->rows; i++)
-        lookup->channels[i] = gr_emit(l->ir, (instruction){OP_CHANNEL, KIND_FLOAT, OPERANDS(lookup), (uint32_t)i});
+        lookup->channels[i] =
+            gr_emit(l->ir, (instruction){OP_CHANNEL, KIND_FLOAT, OPERANDS(lookup), (uint32_t)i});
     return (value){function->type, lookup->channels};
 }

@@ -19,7 +19,8 @@ static void write_file(const char *path, const char *data)
 static const char *dependencies(const preprocessor *pp, const char *output_path)
 {
     text rule = {0}, empty_rules = {0};
-    EACH (file, pp->files) {
+    EACH(file, pp->files)
+    {
         gr_print(&rule, " %s", file->path);
         if (file != pp->files.items[0])
             gr_print(&empty_rules, "%s:\n", file->path);
@@ -32,7 +33,8 @@ static const char *shader_name(const source *file)
     const char *slash = strrchr(file->path, '/'), *base = slash ? slash + 1 : file->path;
     int length = (int)strspn(base, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     if (!length || !same(base + length, ".shader"))
-        gr_refuse((location){file}, "a shader's file is NAME.shader, where NAME has only letters, digits and '_'");
+        gr_refuse((location){file},
+                  "a shader's file is NAME.shader, where NAME has only letters, digits and '_'");
     return gr_string("%.*s", length, base);
 }
 

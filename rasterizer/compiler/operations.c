@@ -115,7 +115,7 @@ static uint32_t compute_float(opcode op, float x, float y)
     case OP_LESS: return x < y;
     case OP_LESS_EQUAL: return x <= y;
     case OP_EQUAL: return x == y;
-    case OP_IS_NAN: return isnan(x) != 0;
+    case OP_IS_NAN: return (bool)isnan(x);
     case OP_TO_INT: return (uint32_t)(int32_t)x;
     default: return 0; /* a constant's derivative */
     }

@@ -42,7 +42,8 @@ static void parse_constants(parser *p)
         s->read_only = true;
         gr_parse_initializer(p, s);
         if (!s->bits)
-            gr_refuse(s->at, "the value of '%s' may use only literals, constants and built-in functions", s->name);
+            gr_refuse(s->at, "the value of '%s' may use only literals, constants and built-in functions",
+                      s->name);
         add_global(p, s);
     } while (accept(p, ","));
     gr_expect(p, ";");
@@ -109,7 +110,8 @@ static void parse_function(parser *p)
     bool componentwise = p->in_builtins && accept(p, "componentwise");
     symbol *f = gr_parse_declarator(p, SYMBOL_FUNCTION, gr_parse_type(p));
     if (!accept(p, "("))
-        gr_refuse(f->at, "the global '%s' must be const, uniform, option, attribute, varying or out", f->name);
+        gr_refuse(f->at, "the global '%s' must be const, uniform, option, attribute, varying or out",
+                  f->name);
     if (f->type->kind == TYPE_SAMPLER)
         gr_refuse(f->at, "a function cannot return a sampler");
     f->componentwise = componentwise;

@@ -6,7 +6,8 @@ static const char keywords[] = "attribute break const continue discard else fals
 
 /* A driver would refuse these as names in the native GLSL. */
 static const char reserved[] =
-    "active asm atomic_uint buffer case cast centroid class coherent common default dmat2 dmat3 dmat4 do double "
+    "active asm atomic_uint buffer case cast centroid class coherent common default dmat2 dmat3 dmat4 do "
+    "double "
     "dvec2 dvec3 dvec4 enum extern external filter fixed fvec2 fvec3 fvec4 goto half highp hvec2 hvec3 hvec4 "
     "image1D image2D image3D imageCube inline input interface invariant layout long lowp main mat2x2 mat2x3 "
     "mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 mediump namespace noinline output partition patch "
@@ -88,7 +89,8 @@ symbol *gr_parse_declarator(parser *p, symbol_kind kind, const type *base)
     if (gr_is_among(name->text, keywords) || gr_builtin_type(name->text))
         gr_refuse(name->at, "'%s' is a keyword and cannot be a name", name->text);
     bool like_temporary = name->text[0] == '_' && !name->text[1 + strspn(name->text + 1, "0123456789")];
-    if (!p->in_builtins && (starts_with(name->text, "gl_") || starts_with(name->text, "gr_") || like_temporary))
+    if (!p->in_builtins &&
+        (starts_with(name->text, "gl_") || starts_with(name->text, "gr_") || like_temporary))
         gr_refuse(name->at, "'%s' is reserved, as are all names like gl_x, gr_x and _1", name->text);
     p->next++;
     if (base->kind == TYPE_VOID && !next_is(p, "("))

@@ -20,9 +20,9 @@ typedef LIST(conditional) conditional_stack;
 static macro *find_macro(const preprocessor *pp, const token *name)
 {
     if (name->kind == TOKEN_NAME)
-        EACH (m, pp->macros)
-            if (same(m->name, name->text))
-                return m;
+        EACH(m, pp->macros)
+    if (same(m->name, name->text))
+        return m;
     return NULL;
 }
 
@@ -60,7 +60,8 @@ static token_list *read_arguments(preprocessor *pp, const macro *m, token_list i
     gr_refuse(at, "the arguments of the macro '%s' are never closed", m->name);
 }
 
-static token_list substitute(const macro *m, const token_list *arguments, const token *first, const token *last)
+static token_list substitute(const macro *m, const token_list *arguments, const token *first,
+                             const token *last)
 {
     token_list result = {0};
     for (int i = 0; i < m->body.count; i++) {

@@ -78,19 +78,25 @@ static void set_condition(c_printer *c, const instruction *region, bool first)
     instruction *condition = operand(region, first ? 0 : 1);
     bool wide = region->is.wide;
     if (!is_varying(region)) {
-        gr_c_line(c, wide, gr_string("%s_%d_runs = %s;", first ? "bool " : "", region->id, gr_c_truth(c, condition)));
+        gr_c_line(c, wide,
+                  gr_string("%s_%d_runs = %s;", first ? "bool " : "", region->id, gr_c_truth(c, condition)));
         return;
     }
-    const char *lanes = gr_c_mask(c, region, false), *among = gr_c_mask(c, c->divergent, region->is.feeds_derivative);
+    const char *lanes = gr_c_mask(c, region, false),
+               *among = gr_c_mask(c, c->divergent, region->is.feeds_derivative);
     if (!first && c->discards)
         among = gr_string("%s & %s", among, gr_c_mask(c, NULL, region->is.feeds_derivative));
     if (first && wide) {
         gr_c_line(c, true, gr_string("GR_ROW(vm, _%d_lanes) = {0};", region->id));
         gr_c_line(c, true, gr_string("uint64_t _%d_active = 0;", region->id));
     }
-    gr_c_line(c, false, gr_string("%s%s = (vm)(%s & %s);", first && !wide ? "vm " : "", lanes, among, gr_c_vector(c, condition)));
+    gr_c_line(c, false,
+              gr_string("%s%s = (vm)(%s & %s);", first && !wide ? "vm " : "", lanes, among,
+                        gr_c_vector(c, condition)));
     if (wide)
-        gr_c_line(c, false, gr_string("_%d_active ^= (uint64_t)%sany(%s) << gr_v;", region->id, first ? "" : "!", lanes));
+        gr_c_line(
+            c, false,
+            gr_string("_%d_active ^= (uint64_t)%sany(%s) << gr_v;", region->id, first ? "" : "!", lanes));
 }
 
 /* Ends the body for the varying phis or for the others. All are read before any is written. */
@@ -98,19 +104,21 @@ static void advance(c_printer *c, const instruction *region, bool varying)
 {
     static const char *const selects[] = {"select_f", "select_u", "mask_select"};
     instruction_list phis = {0};
-    EACH (phi, region->body->phis)
-        if (phi->is.live && is_varying(phi) == varying)
-            PUSH(phis, phi);
-    EACH (phi, phis) {
+    EACH(phi, region->body->phis)
+    if (phi->is.live && is_varying(phi) == varying)
+        PUSH(phis, phi);
+    EACH(phi, phis)
+    {
         const char *next = gr_c_value_like(c, operand(phi, 1), phi);
         if (is_masked(phi))
-            next = gr_string("%s(%s, %s, %s)", selects[phi->kind], gr_c_mask(c, region, false), next, gr_c_value(c, phi));
+            next = gr_string("%s(%s, %s, %s)", selects[phi->kind], gr_c_mask(c, region, false), next,
+                             gr_c_value(c, phi));
         gr_c_line(c, phi->is.hoisted, gr_string("%s _%d_next = %s;", gr_c_type(phi), phi->id, next));
     }
     if (region->op == OP_LOOP && is_varying(region) == varying)
         set_condition(c, region, false);
-    EACH (phi, phis)
-        gr_c_line(c, phi->is.hoisted, gr_string("%s = _%d_next;", gr_c_value(c, phi), phi->id));
+    EACH(phi, phis)
+    gr_c_line(c, phi->is.hoisted, gr_string("%s = _%d_next;", gr_c_value(c, phi), phi->id));
 }
 
 static void print_block(c_printer *c, const block *b);
@@ -120,9 +128,9 @@ static void print_region(c_printer *c, const instruction *region)
     const instruction *outer_divergent = c->divergent, *outer_sparse = c->sparse;
     bool wide = region->is.wide;
     int id = region->id, *depth = wide ? &c->batch_depth : &c->vector_depth;
-    EACH (phi, region->body->phis)
-        if (phi->is.live)
-            start_phi(c, phi);
+    EACH(phi, region->body->phis)
+    if (phi->is.live)
+        start_phi(c, phi);
     set_condition(c, region, true);
     if (wide)
         gr_c_end_segment(c);
@@ -134,7 +142,8 @@ static void print_region(c_printer *c, const instruction *region)
     }
     gr_c_line(c, wide,
               region->op == OP_IF ? gr_string("if (%s) {", runs)
-                                  : gr_string("for (int _%d = %d; _%d && %s; _%d--) {", id, MAX_LOOP_ITERATIONS, id, runs, id));
+                                  : gr_string("for (int _%d = %d; _%d && %s; _%d--) {", id,
+                                              MAX_LOOP_ITERATIONS, id, runs, id));
     ++*depth;
     print_block(c, region->body);
     advance(c, region, true);
@@ -169,16 +178,16 @@ static void print_instruction(c_printer *c, instruction *x)
 static void print_block(c_printer *c, const block *b)
 {
     instruction_list order = c->to == TARGET_LANES && is_wide(b) ? gr_schedule(b) : b->instructions;
-    EACH (x, order)
-        if (x->is.live)
-            print_instruction(c, x);
+    EACH(x, order)
+    if (x->is.live)
+        print_instruction(c, x);
 }
 
 static c_printer print_body(const program *p, target to)
 {
     c_printer c = {p, to, .batch_depth = 1, .segment = 1};
-    EACH (x, p->all)
-        c.discards |= x->op == OP_DISCARD && x->is.live;
+    EACH(x, p->all)
+    c.discards |= x->op == OP_DISCARD && x->is.live;
     c.at = p->root.instructions.items[p->root.instructions.count - 1]->at;
     if (to == TARGET_TRACE)
         gr_c_line(&c, false, "GR_ANNOUNCE_VECTOR();");
@@ -197,7 +206,7 @@ void gr_print_c_stage(text *out, program *p, target to)
     const char *name = p->stage == GR_STAGE_VERTEX ? "vertex" : "fragment";
     gr_print(out, "\nstatic void %s(const gr_%s_batch *gr_batch)\n{\n    GR_BEGIN_%s;\n", name, name,
              p->stage == GR_STAGE_VERTEX ? "VERTEX" : "FRAGMENT");
-    EACH (m, c.mirrors)
-        gr_print(out, "    %s %s[%d];\n", mirror_types[m->scalar], m->c_name, m->scalars);
+    EACH(m, c.mirrors)
+    gr_print(out, "    %s %s[%d];\n", mirror_types[m->scalar], m->c_name, m->scalars);
     gr_print(out, "%s}\n", contents(&c.batch_code));
 }

@@ -71,7 +71,8 @@ static const char *declare_channels(c_printer *c, const instruction *x, bool bat
         }
         channel->is.hoisted = x->is.hoisted;
         channel->is.segment = x->is.wide ? -1 : c->segment;
-        gr_c_line(c, batch_wide, gr_string(x->is.wide ? "GR_ROW(vf, _%d_row);" : "vf _%d = {0};", channel->id));
+        gr_c_line(c, batch_wide,
+                  gr_string(x->is.wide ? "GR_ROW(vf, _%d_row);" : "vf _%d = {0};", channel->id));
         gr_print(&pointers, x->is.wide ? "_%d_row, " : "&_%d, ", channel->id);
     }
     return contents(&pointers);
@@ -85,11 +86,14 @@ void gr_c_lookup(c_printer *c, instruction *x)
     const char *channels = declare_channels(c, x, batch_wide);
     gr_c_line(c, batch_wide, "{");
     text fields = {0};
-    gr_print(&fields, ".count = %s, .live = %s, .out = {%s}", x->is.wide ? "gr_count" : "1", lookup_lanes(c, x), channels);
+    gr_print(&fields, ".count = %s, .live = %s, .out = {%s}", x->is.wide ? "gr_count" : "1",
+             lookup_lanes(c, x), channels);
     print_arguments(c, &fields, x);
     if (c->to == TARGET_TRACE)
         gr_print(&fields, ", .tracer = gr_batch->tracer");
-    const char *places = x->op != OP_FETCH_OWN ? "" : x->is.wide ? ", gr_batch->places, 0" : ", gr_batch->places, (int)gr_v";
+    const char *places = x->op != OP_FETCH_OWN ? ""
+                         : x->is.wide          ? ", gr_batch->places, 0"
+                                               : ", gr_batch->places, (int)gr_v";
     gr_c_line(c, batch_wide,
               gr_string("    %s(gr_batch->textures[%d], &(gr_lookup){%s}%s);", gr_operations[x->op].lanes,
                         x->texture->index, contents(&fields), places));
@@ -110,7 +114,8 @@ static const char *effect_lanes(const c_printer *c, const instruction *x, int fi
 
 static const char *site_fields(const instruction *x)
 {
-    return gr_string("\"%s\", \"%s\", %s, %d", x->site->name, x->site->function, gr_quote(x->at.file->path), x->at.line);
+    return gr_string("\"%s\", \"%s\", %s, %d", x->site->name, x->site->function, gr_quote(x->at.file->path),
+                     x->at.line);
 }
 
 void gr_c_discard(c_printer *c, const instruction *x)
@@ -125,10 +130,11 @@ void gr_c_discard(c_printer *c, const instruction *x)
 /* Whether C, or the code that we print, has a meaning for the name. */
 static bool is_taken_in_c(const char *name)
 {
-    static const char taken[] =
-        "any auto char register signed typeof alignas alignof assert linux unix errno stdin stdout stderr NULL "
-        "I LANES QUADS INLINE NOINLINE UNROLL BATCH_VECTORS vf vi vu vm nonzero is_nan to_int to_float return "
-        "report_to_tracer";
+    static const char taken[] = "any auto char register signed typeof alignas alignof assert linux unix "
+                                "errno stdin stdout stderr NULL "
+                                "I LANES QUADS INLINE NOINLINE UNROLL BATCH_VECTORS vf vi vu vm nonzero "
+                                "is_nan to_int to_float return "
+                                "report_to_tracer";
     const char *suffix = strrchr(name, '_');
     return gr_is_among(name, taken) || (suffix && gr_is_among(suffix, "_f _i _u _t _H _MAX _MIN")) ||
            *name == '_' || starts_with(name, "mask_") || starts_with(name, "GR_");
@@ -146,17 +152,17 @@ static const char *c_spelling(const char *name)
 
 static bool is_mirror_name(const c_printer *c, const char *c_name)
 {
-    EACH (m, c->mirrors)
-        if (same(m->c_name, c_name))
-            return true;
+    EACH(m, c->mirrors)
+    if (same(m->c_name, c_name))
+        return true;
     return false;
 }
 
 static mirror *find_mirror(c_printer *c, const site *s)
 {
-    EACH (m, c->mirrors)
-        if (same(m->shader_name, s->name) && m->scalar == s->type->scalar)
-            return m;
+    EACH(m, c->mirrors)
+    if (same(m->shader_name, s->name) && m->scalar == s->type->scalar)
+        return m;
     mirror *m = BOX(mirror, s->name, c_spelling(s->name), s->type->scalar);
     while (is_mirror_name(c, m->c_name))
         m->c_name = gr_string("%s_", m->c_name);
@@ -173,7 +179,8 @@ void gr_c_report(c_printer *c, const instruction *x)
         m->scalars = t->scalars;
     for (int i = 0; i < t->scalars; i++) {
         const char *component = gr_c_vector(c, operand(x, i));
-        gr_c_line(c, false, gr_string("%s[%d] = %s;", m->c_name, i, gr_fill_in(conversions[t->scalar], &component)));
+        gr_c_line(c, false,
+                  gr_string("%s[%d] = %s;", m->c_name, i, gr_fill_in(conversions[t->scalar], &component)));
     }
     gr_c_line(c, false,
               gr_string("GR_REPORT(%s, %s, %s, %d, %d, %d);", effect_lanes(c, x, t->scalars), m->c_name,

@@ -34,7 +34,10 @@ static const char *constant(const instruction *x)
 /* Takes a vector of words as the instruction's kind. */
 static const char *from_words(const instruction *x, const char *words)
 {
-    return gr_string(x->kind == KIND_BOOL ? "nonzero((vi)%s)" : x->kind == KIND_INT ? "(vu)%s" : "(vf)%s", words);
+    return gr_string(x->kind == KIND_BOOL  ? "nonzero((vi)%s)"
+                     : x->kind == KIND_INT ? "(vu)%s"
+                                           : "(vf)%s",
+                     words);
 }
 
 static const char *load(const c_printer *c, const instruction *x)
@@ -46,7 +49,8 @@ static const char *load(const c_printer *c, const instruction *x)
         const char *words = gr_c_value(c, moved);
         if (is_varying(moved))
             return from_words(x, gr_string("gather_u(%s + %s, %s)", base, position, words));
-        position = gr_string(moved->is.spread == SPREAD_SCALAR ? "(size_t)%s + %s" : "(size_t)(%s)[0] + %s", words, position);
+        position = gr_string(moved->is.spread == SPREAD_SCALAR ? "(size_t)%s + %s" : "(size_t)(%s)[0] + %s",
+                             words, position);
     }
     if (x->is.spread == SPREAD_SCALAR)
         return gr_string(x->kind == KIND_BOOL ? "(%s[%s] != 0)" : "%s[%s]", base, position);
@@ -55,7 +59,8 @@ static const char *load(const c_printer *c, const instruction *x)
 
 instruction *gr_c_holder(instruction *x)
 {
-    bool stays_in_phi = x->op == OP_RESULT && is_wide(operand(x, 0)->block) && operand(x, 0)->is.spread == x->is.spread;
+    bool stays_in_phi =
+        x->op == OP_RESULT && is_wide(operand(x, 0)->block) && operand(x, 0)->is.spread == x->is.spread;
     return stays_in_phi ? operand(x, 0) : x;
 }
 

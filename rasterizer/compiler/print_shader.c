@@ -7,7 +7,8 @@ static const char *truth(bool condition)
 }
 
 /* One array of the gr_shader, and its count unless that is NULL. */
-static void print_array(text *out, const char *field, const char *item_type, text items, const char *count_field, int count)
+static void print_array(text *out, const char *field, const char *item_type, text items,
+                        const char *count_field, int count)
 {
     if (!count)
         return;
@@ -21,39 +22,44 @@ static void print_uniforms(text *out, const module *shader)
     static const char *const scalars[] = {"FLOAT", "INT", "UINT", "BOOL"};
     const type *all = shader->uniform_block;
     text uniforms = {0}, fields = {0};
-    EACH (s, shader->uniforms)
-        gr_print(&uniforms, "        {\"%s\", %d, %d, %s},\n", s->name, 4 * all->members.items[s->index].offset[LAYOUT_PACKED],
-                 4 * s->type->scalars, truth(s->option));
+    EACH(s, shader->uniforms)
+    gr_print(&uniforms, "        {\"%s\", %d, %d, %s},\n", s->name,
+             4 * all->members.items[s->index].offset[LAYOUT_PACKED], 4 * s->type->scalars, truth(s->option));
     print_array(out, "uniforms", "const gr_uniform_info", uniforms, "uniform_count", shader->uniforms.count);
     leaf_list leaves = gr_leaves(all, "");
     for (int i = 0; i < leaves.count; i++) {
         const member *leaf = &leaves.items[i];
-        gr_print(&fields, "        {\"%s\", GR_SCALAR_%s, %d, %d, %d, %d},\n", leaf->name, scalars[leaf->type->scalar],
-                 leaf->type->rows, leaf->type->columns, 4 * leaf->offset[LAYOUT_PACKED], 4 * leaf->offset[LAYOUT_STD140]);
+        gr_print(&fields, "        {\"%s\", GR_SCALAR_%s, %d, %d, %d, %d},\n", leaf->name,
+                 scalars[leaf->type->scalar], leaf->type->rows, leaf->type->columns,
+                 4 * leaf->offset[LAYOUT_PACKED], 4 * leaf->offset[LAYOUT_STD140]);
     }
     print_array(out, "fields", "const gr_uniform_field", fields, "field_count", leaves.count);
-    gr_print(out, "    .uniform_bytes = %d,\n    .std140_bytes = %d,\n", 4 * all->scalars, 4 * all->std140_words);
+    gr_print(out, "    .uniform_bytes = %d,\n    .std140_bytes = %d,\n", 4 * all->scalars,
+             4 * all->std140_words);
 }
 
 static void print_interface(text *out, const module *shader, const stages *lowered)
 {
     static const char *const kinds[] = {"2D", "3D", "CUBE"};
     text textures = {0}, attributes = {0}, varyings = {0}, outputs = {0};
-    EACH (s, shader->textures)
-        gr_print(&textures, "        {\"%s\", GR_TEXTURE_%s, %s},\n", s->name, kinds[s->type->texture_kind], truth(s->type->shadow));
-    EACH (s, shader->attributes)
-        gr_print(&attributes, "        {\"%s\", %d},\n", s->name, s->type->rows);
-    EACH (component, lowered->varyings)
-        gr_print(&varyings, "        \"%s\",\n", component->glsl);
-    EACH (s, shader->outputs)
-        gr_print(&outputs, "        \"%s\",\n", s->name);
+    EACH(s, shader->textures)
+    gr_print(&textures, "        {\"%s\", GR_TEXTURE_%s, %s},\n", s->name, kinds[s->type->texture_kind],
+             truth(s->type->shadow));
+    EACH(s, shader->attributes)
+    gr_print(&attributes, "        {\"%s\", %d},\n", s->name, s->type->rows);
+    EACH(component, lowered->varyings)
+    gr_print(&varyings, "        \"%s\",\n", component->glsl);
+    EACH(s, shader->outputs)
+    gr_print(&outputs, "        \"%s\",\n", s->name);
     print_array(out, "textures", "const gr_texture_info", textures, "texture_count", shader->textures.count);
-    print_array(out, "attributes", "const gr_attribute_info", attributes, "attribute_count", shader->attributes.count);
+    print_array(out, "attributes", "const gr_attribute_info", attributes, "attribute_count",
+                shader->attributes.count);
     print_array(out, "varyings", "const char *const", varyings, NULL, lowered->varyings.count);
     print_array(out, "outputs", "const char *const", outputs, "output_count", shader->outputs.count);
     const int *counts = lowered->varying_counts;
     gr_print(out, "    .varying_counts = {%d, %d, %d},\n", counts[0], counts[1], counts[2]);
-    gr_print(out, "    .discards = %s,\n    .writes_depth = %s,\n", truth(lowered->discards), truth(lowered->writes_depth));
+    gr_print(out, "    .discards = %s,\n    .writes_depth = %s,\n", truth(lowered->discards),
+             truth(lowered->writes_depth));
     const bool *coord = lowered->reads_coord;
     gr_print(out, "    .reads_xy = %s,\n    .reads_z = %s,\n    .reads_w = %s,\n    .reads_facing = %s,\n",
              truth(coord[0] || coord[1]), truth(coord[2]), truth(coord[3]), truth(lowered->reads_facing));
@@ -62,13 +68,14 @@ static void print_interface(text *out, const module *shader, const stages *lower
 static void print_description(text *out, const module *shader, const stages *lowered)
 {
     gr_print(out, "\nextern const gr_shader_code GR_VARIANTS(, gr_code_%s);\n", shader->name);
-    gr_print(out, "const gr_shader gr_shader_%s = {\n    .name = \"%s\",\n    .path = %s,\n", shader->name, shader->name,
-             gr_quote(shader->file->path));
+    gr_print(out, "const gr_shader gr_shader_%s = {\n    .name = \"%s\",\n    .path = %s,\n", shader->name,
+             shader->name, gr_quote(shader->file->path));
     print_uniforms(out, shader);
     print_interface(out, shader, lowered);
     for (int stage = GR_STAGE_VERTEX; stage <= GR_STAGE_FRAGMENT; stage++) {
         const char *native = gr_print_native_glsl(shader, (gr_stage)stage);
-        const char *exact = lowered->programs[stage] ? gr_print_exact_glsl(shader, lowered->programs[stage]) : native;
+        const char *exact =
+            lowered->programs[stage] ? gr_print_exact_glsl(shader, lowered->programs[stage]) : native;
         gr_print(out, "    .glsl[GR_MATH_NATIVE][%d] =\n%s,\n", stage, gr_quote(native));
         gr_print(out, "    .glsl[GR_MATH_EXACT][%d] =\n%s,\n", stage, gr_quote(exact));
     }
@@ -77,7 +84,8 @@ static void print_description(text *out, const module *shader, const stages *low
 
 static void print_tables(text *out, const program *p)
 {
-    EACH (t, p->tables) {
+    EACH(t, p->tables)
+    {
         gr_print(out, "GR_TABLE(gr_table_%d_%d) = {", p->stage, t->id);
         for (int i = 0; i < t->length; i++)
             gr_print(out, "%#x, ", t->words[i]);

@@ -40,9 +40,9 @@ struct symbol {
     /* Globals. */
     int first_token, last_token;
     LIST(use) uses;
-    bool reached[2];  /* by gr_stage */
-    bool barred[2];   /* from a stage */
-    int index;        /* among the shader's symbols of its kind */
+    bool reached[2];      /* by gr_stage */
+    bool barred[2];       /* from a stage */
+    int index;            /* among the shader's symbols of its kind */
     const uint32_t *bits; /* a constant's scalars */
     bool option;
     gr_interpolation interpolation;

@@ -30,8 +30,9 @@ const type *gr_basic_type(gr_scalar scalar, int rows, int columns)
 const type *gr_array_type(const type *element, int length)
 {
     return BOX(type, .kind = TYPE_ARRAY, .name = gr_string("%s[%d]", element->name, length),
-               .scalars = element->scalars * length, .std140_words = round_up(element->std140_words, 4) * length,
-               .std140_alignment = 4, .element = element, .length = length);
+               .scalars = element->scalars * length,
+               .std140_words = round_up(element->std140_words, 4) * length, .std140_alignment = 4,
+               .element = element, .length = length);
 }
 
 const type *gr_builtin_type(const char *name)

@@ -50,7 +50,8 @@ static void balance(expression **a, expression **b)
     for (int side = 0; side < 2; side++) {
         expression **e = side ? b : a;
         const type *own = (*e)->type, *other = (side ? *a : *b)->type;
-        if (is_scalar_or_vector(own) && other->kind == TYPE_BASIC && scalar_converts(own->scalar, other->scalar))
+        if (is_scalar_or_vector(own) && other->kind == TYPE_BASIC &&
+            scalar_converts(own->scalar, other->scalar))
             *e = gr_coerce(*e, gr_basic_type(other->scalar, own->rows, 1), "an operand");
     }
 }

@@ -46,8 +46,8 @@ _Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
     (void)gr_active
 
 #define GR_EACH_VECTOR(set) \
-    for (uint64_t gr_left = (set), GR_UNUSED gr_v; gr_left && (gr_v = (uint64_t)__builtin_ctzll(gr_left), true); \
-         gr_left &= gr_left - 1)
+    for (uint64_t gr_left = (set), GR_UNUSED gr_v; \
+         gr_left && (gr_v = (uint64_t)__builtin_ctzll(gr_left), true); gr_left &= gr_left - 1)
 
 /* A vector with no lane left is dropped from the rest of the shader. */
 #define GR_DISCARD(lanes, next_vector) \

@@ -74,7 +74,8 @@ INLINE vu gather_u(const uint32_t *words, vu index)
     return (vu)gather_i(words, (vi)index);
 }
 
-static __attribute__((noinline, unused)) vu texture_size_u(const gr_bound_texture *texture, vu level, int axis)
+static __attribute__((noinline, unused)) vu texture_size_u(const gr_bound_texture *texture, vu level,
+                                                           int axis)
 {
     vu sizes = {0};
     int32_t size[3];
