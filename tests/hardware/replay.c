@@ -1,0 +1,280 @@
+/* Like recording itself, reading the keys keeps its first failure in the frame and goes on. */
+#include "tests/hardware/replay.h"
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+GR_SHADER(replay_flat);
+GR_SHADER(replay_smooth);
+GR_SHADER(replay_noperspective);
+GR_SHADER(replay_frag_coord);
+GR_SHADER(replay_source);
+GR_SHADER(replay_source_depth);
+GR_SHADER(replay_math);
+GR_SHADER(replay_2d);
+GR_SHADER(replay_3d);
+GR_SHADER(replay_cube);
+GR_SHADER(replay_compare);
+
+/* Words in the order of their enum. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define COMPARES \
+    WORDS("off", "never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always")
+#define FACTORS \
+    WORDS("zero", "one", "src_color", "inv_src_color", "src_alpha", "inv_src_alpha", "dst_color", \
+          "inv_dst_color", "dst_alpha", "inv_dst_alpha")
+#define STENCIL_OPS \
+    WORDS("keep", "zero", "replace", "incr_clamp", "decr_clamp", "invert", "incr_wrap", "decr_wrap")
+#define KEYS \
+    WORDS("size", "color", "depth", "samples", "primitive", "blend", "depth_bias", "depth_clamp", \
+          "stencil_front", "stencil_back", "texture", "sampler", "compare", "program", "renderer", "blob")
+
+typedef struct reader {
+    const gr_case_file *file;
+    gr_frame *frame;
+} reader;
+
+static gr_error *first_failure(const reader *r)
+{
+    return r->frame->error.code ? NULL : &r->frame->error;
+}
+
+static bool has(const reader *r, const char *key)
+{
+    return gr_case_file_key(r->file, key) != NULL;
+}
+
+static const char *word(const reader *r, const char *key, int index)
+{
+    const gr_case_line *line = gr_case_file_key(r->file, key);
+    if (line && index + 1 < line->count)
+        return line->words[index + 1];
+    gr_fail(first_failure(r), GR_ERROR_CORRUPT, "\"%s\" is missing, or has fewer than %d words after it", key,
+            index + 1);
+    return "";
+}
+
+static unsigned look_up(const reader *r, const char *where, const char *text, const char *const *words)
+{
+    for (unsigned i = 0; words[i]; i++)
+        if (strcasecmp(words[i], text) == 0)
+            return i;
+    gr_fail(first_failure(r), GR_ERROR_CORRUPT, "%s: \"%s\" is not a known word", where, text);
+    return 0;
+}
+
+static unsigned choice(const reader *r, const char *key, int index, const char *const *words)
+{
+    return look_up(r, key, word(r, key, index), words);
+}
+
+static float number(const reader *r, const char *key, int index)
+{
+    char *end;
+    float value = (float)strtod(word(r, key, index), &end);
+    if (*end)
+        gr_fail(first_failure(r), GR_ERROR_CORRUPT, "%s: \"%s\" is not a number", key, word(r, key, index));
+    return value;
+}
+
+static int integer(const reader *r, const char *key, int index, int largest)
+{
+    float value = number(r, key, index);
+    if (value >= 0 && value <= (float)largest && value == (float)(int)value)
+        return (int)value;
+    gr_fail(first_failure(r), GR_ERROR_CORRUPT, "%s: %s is not an integer from 0 to %d", key,
+            word(r, key, index), largest);
+    return 0;
+}
+
+static gr_format format(const reader *r, const char *key, int index)
+{
+    gr_format found = gr_format_from_name(word(r, key, index));
+    if (!found)
+        gr_fail(first_failure(r), GR_ERROR_CORRUPT, "%s: \"%s\" is not a format", key, word(r, key, index));
+    return found;
+}
+
+/* Without the blob, the texture starts as zeros. */
+static gr_texture *add_texture(const reader *r, gr_texture desc, const char *blob_name)
+{
+    const gr_case_line *blob = gr_case_file_blob(r->file, blob_name);
+    if (blob && blob->bytes != gr_texture_bytes(&desc)) {
+        gr_fail(first_failure(r), GR_ERROR_CORRUPT, "blob \"%s\" has %zu bytes, not %zu", blob_name,
+                blob->bytes, gr_texture_bytes(&desc));
+        return NULL;
+    }
+    desc.data = blob ? blob->data : NULL;
+    return gr_add_texture(r->frame, &desc);
+}
+
+static gr_texture image_desc(const reader *r, const char *label, gr_format texel_format)
+{
+    return (gr_texture){label, GR_TEXTURE_2D, texel_format, integer(r, "size", 0, GR_MAX_SIZE),
+                        integer(r, "size", 1, GR_MAX_SIZE)};
+}
+
+/* As in capture.py, a multisampled draw goes to a color target of its own, with no depth. */
+static gr_pass *add_pass(const reader *r)
+{
+    gr_texture *targets[CASE_TARGETS] = {0};
+    for (int t = 0; t < CASE_TARGETS; t++) {
+        const char *key = case_targets[t].key;
+        if (has(r, key))
+            targets[t] = add_texture(r, image_desc(r, key, format(r, key, 0)), case_targets[t].before);
+    }
+    gr_pass_desc pass = {"case", .color = {{{targets[CASE_COLOR]}}}, .depth = {{targets[CASE_DEPTH]}}};
+    if (has(r, "samples") && integer(r, "samples", 0, GR_MAX_SAMPLES) > 1) {
+        gr_texture samples = image_desc(r, "samples", format(r, "color", 0));
+        samples.samples = integer(r, "samples", 0, GR_MAX_SAMPLES);
+        pass = (gr_pass_desc){"case", .color = {{{gr_add_texture(r->frame, &samples)},
+                                                 .clear = true,
+                                                 .resolve = {targets[CASE_COLOR]}}}};
+    }
+    return gr_add_pass(r->frame, &pass);
+}
+
+static gr_blend_equation equation(const reader *r, int first)
+{
+    return (gr_blend_equation){
+        choice(r, "blend", first, WORDS("add", "subtract", "reverse_subtract", "min", "max")),
+        choice(r, "blend", first + 1, FACTORS), choice(r, "blend", first + 2, FACTORS)};
+}
+
+static gr_stencil_state stencil(const reader *r, const char *key)
+{
+    if (!has(r, key))
+        return (gr_stencil_state){0};
+    return (gr_stencil_state){choice(r, key, 0, COMPARES), choice(r, key, 2, STENCIL_OPS),
+                              choice(r, key, 3, STENCIL_OPS), choice(r, key, 4, STENCIL_OPS),
+                              (uint8_t)integer(r, key, 1, 255)};
+}
+
+static gr_state read_state(const reader *r, const gr_texture *depth)
+{
+    gr_state state = {.depth.clamp = has(r, "depth_clamp")};
+    if (has(r, "primitive"))
+        state.primitive = choice(r, "primitive", 0, WORDS("triangles", "lines", "points"));
+    if (has(r, "blend"))
+        state.color[0] = (gr_color_state){true, equation(r, 0), equation(r, 3)};
+    if (has(r, "depth_bias"))
+        state.bias = (gr_depth_bias){number(r, "depth_bias", 0), number(r, "depth_bias", 1),
+                                     number(r, "depth_bias", 2)};
+    if (depth) {
+        state.depth.compare = choice(r, "depth", 1, COMPARES);
+        state.depth.write = choice(r, "depth", 2, WORDS("keep", "write"));
+    }
+    if (depth && gr_format_describe(depth->format)->stencil) {
+        state.stencil_front = stencil(r, "stencil_front");
+        state.stencil_back = stencil(r, "stencil_back");
+    }
+    return state;
+}
+
+static gr_texture_kind texture_kind(const reader *r)
+{
+    return choice(r, "texture", 0, WORDS("2d", "3d", "cube"));
+}
+
+/* Programs that share a shader are told apart by its option, `variant`. */
+static const gr_shader *read_program(const reader *r, int *variant)
+{
+    static const struct {
+        const gr_shader *shader; /* NULL: by the texture's kind */
+        int variant;
+    } programs[] = {{&gr_shader_replay_flat},
+                    {&gr_shader_replay_smooth},
+                    {&gr_shader_replay_noperspective},
+                    {&gr_shader_replay_frag_coord},
+                    {&gr_shader_replay_source},
+                    {&gr_shader_replay_source_depth},
+                    {&gr_shader_replay_math, 0},
+                    {&gr_shader_replay_math, 1},
+                    {&gr_shader_replay_math, 2},
+                    {NULL, 0},
+                    {NULL, 1},
+                    {&gr_shader_replay_compare}};
+    static const gr_shader *const by_kind[] = {&gr_shader_replay_2d, &gr_shader_replay_3d,
+                                               &gr_shader_replay_cube};
+    unsigned index =
+        choice(r, "program", 0,
+               WORDS("flat", "smooth", "noperspective", "frag_coord", "source", "source_depth", "derivatives",
+                     "arithmetic", "functions", "sample_lod", "sample", "sample_compare"));
+    *variant = programs[index].variant;
+    return programs[index].shader ? programs[index].shader : by_kind[texture_kind(r)];
+}
+
+static void bind_texture(const reader *r, gr_draw *draw)
+{
+    gr_texture desc = {"texture",
+                       texture_kind(r),
+                       format(r, "texture", 1),
+                       integer(r, "texture", 2, GR_MAX_SIZE),
+                       integer(r, "texture", 3, GR_MAX_SIZE),
+                       integer(r, "texture", 4, GR_MAX_SIZE),
+                       integer(r, "texture", 5, GR_MAX_LEVELS)};
+    gr_wrap wrap = choice(r, "sampler", 2, WORDS("clamp", "repeat", "mirror", "border"));
+    gr_sampler sampler = {choice(r, "sampler", 0, WORDS("nearest", "linear")),
+                          choice(r, "sampler", 1, WORDS("none", "nearest", "linear")),
+                          {wrap, wrap, wrap}};
+    if (has(r, "compare"))
+        sampler.compare = choice(r, "compare", 0, COMPARES);
+    if (!gr_case_file_blob(r->file, "texture"))
+        gr_fail(first_failure(r), GR_ERROR_CORRUPT, "there is no blob \"texture\"");
+    gr_set_texture(draw, "tex", add_texture(r, desc, "texture"), sampler);
+}
+
+static void add_draw(const reader *r, gr_pass *pass)
+{
+    const gr_case_line *blob = gr_case_file_blob(r->file, "vertices");
+    if (!blob || blob->bytes / 32 > INT32_MAX) {
+        gr_fail(first_failure(r), GR_ERROR_CORRUPT, "blob \"vertices\" is missing or too long");
+        return;
+    }
+    int variant;
+    gr_draw_desc desc = {.shader = read_program(r, &variant),
+                         .state = read_state(r, pass->desc.depth.view.texture)};
+    uint32_t count = (uint32_t)(blob->bytes / 32), corners = 3 - desc.state.primitive;
+    desc.vertices = gr_add_buffer(
+        r->frame, &(gr_buffer){"vertices", blob->data, count, 32, {{"position", 4, 0}, {"value", 4, 16}}});
+    desc.count = count - count % corners;
+    gr_draw *draw = gr_add_draw(pass, &desc);
+    if (gr_find_uniform(desc.shader, "variant"))
+        gr_set_int(draw, "variant", variant);
+    if (gr_find_binding(desc.shader, "source") >= 0)
+        gr_set_texture(draw, "source", add_texture(r, image_desc(r, "source", GR_FORMAT_RGBA32F), "source"),
+                       (gr_sampler){0});
+    if (gr_find_binding(desc.shader, "tex") >= 0)
+        bind_texture(r, draw);
+}
+
+gr_frame *gr_replay_record(const gr_case_file *file, gr_error *err)
+{
+    reader r = {file, gr_frame_create(err)};
+    if (!r.frame)
+        return NULL;
+    for (int i = 0; i < file->line_count; i++)
+        look_up(&r, "the header", file->lines[i].words[0], KEYS);
+    gr_pass *pass = add_pass(&r);
+    if (pass)
+        add_draw(&r, pass);
+    if (gr_frame_validate(r.frame, err))
+        return r.frame;
+    gr_frame_destroy(r.frame);
+    return NULL;
+}
+
+bool gr_replay(gr_image outputs[CASE_TARGETS], gr_context *ctx, const gr_case_file *file, gr_error *err)
+{
+    memset(outputs, 0, CASE_TARGETS * sizeof *outputs);
+    gr_frame *frame = gr_replay_record(file, err);
+    gr_run *run = frame ? gr_run_create(ctx, frame, err) : NULL;
+    bool done = run && gr_run_frame(run, err);
+    for (int t = 0; done && t < CASE_TARGETS; t++) {
+        const gr_texture *target = gr_find_texture(frame, case_targets[t].key);
+        done = !target || gr_run_read(run, &outputs[t], (gr_view){target}, 0, err);
+    }
+    gr_run_destroy(run);
+    gr_frame_destroy(frame);
+    return done;
+}

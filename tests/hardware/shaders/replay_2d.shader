@@ -1,0 +1,3 @@
+uniform sampler2D tex;
+#define COORDINATES xy
+#include "sample.glsl"

@@ -1,0 +1,3 @@
+uniform sampler3D tex;
+#define COORDINATES xyz
+#include "sample.glsl"

@@ -1,0 +1,3 @@
+uniform samplerCube tex;
+#define COORDINATES xyz
+#include "sample.glsl"

@@ -1,0 +1,2 @@
+flat varying vec4 v;
+#include "value.glsl"

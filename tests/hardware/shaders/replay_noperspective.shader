@@ -1,0 +1,2 @@
+noperspective varying vec4 v;
+#include "value.glsl"

@@ -1,0 +1,2 @@
+varying vec4 v;
+#include "value.glsl"

@@ -1,0 +1,6 @@
+#include "source.glsl"
+
+void fragment()
+{
+    color = own_texel();
+}
