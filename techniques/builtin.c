@@ -23,13 +23,13 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         // &gr_technique_ao_bake,
 
-        // &gr_technique_deferred,
+        &gr_technique_deferred,
 
-        // &gr_technique_forward_fixed_function,
+        &gr_technique_forward_fixed_function,
 
-        // &gr_technique_forward_transparency,
+        &gr_technique_forward_transparency,
 
-        // &gr_technique_hdr_post,
+        &gr_technique_hdr_post,
 
         // &gr_technique_shadow_map,
 
@@ -41,7 +41,7 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         // &gr_technique_noise_sky,
 
-        // &gr_technique_sketch,
+        &gr_technique_sketch,
 
         // &gr_technique_showcase,
 

@@ -1,0 +1,15 @@
+// An opaque object, lit per pixel.
+#include "techniques/shared/material.glsl"
+
+out vec4 color;
+
+void vertex()
+{
+    transform_vertex();
+}
+
+void fragment()
+{
+    vec3 albedo = material_color(uv).rgb;
+    color = vec4(shade(material_surface(albedo)), 1.0);
+}
