@@ -1,0 +1,11 @@
+flat varying vec4 v;
+#include "plain_vertex.glsl"
+
+out vec4 color;
+
+void fragment()
+{
+    if (gl_FragCoord.x < v.x)
+        discard;
+    color = v;
+}

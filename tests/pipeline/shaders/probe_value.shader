@@ -1,0 +1,9 @@
+varying vec4 v;
+#include "plain_vertex.glsl"
+
+out vec4 color;
+
+void fragment()
+{
+    color = v;
+}
