@@ -15,10 +15,9 @@ static instruction *enclosing_region(const instruction *x)
 /* The instructions in order of execution, without what lowering tried and gave up. */
 static void flatten(instruction_list *list, const block *b)
 {
-    EACH(phi, b->phis)
-    PUSH(*list, phi);
-    EACH(x, b->instructions)
-    {
+    EACH (phi, b->phis)
+        PUSH(*list, phi);
+    EACH (x, b->instructions) {
         if (is_region(x))
             flatten(list, x->body);
         PUSH(*list, x);
@@ -57,12 +56,11 @@ static void mark_live(instruction *start, target to)
 /* The pipeline interpolates only what the fast code reads, and reports must do with that. */
 static void find_unavailable(const program *p, instruction_list order)
 {
-    EACH(x, p->all)
-    x->is.unavailable = x->op == OP_INPUT && p->stage == GR_STAGE_FRAGMENT && !x->is.live;
+    EACH (x, p->all)
+        x->is.unavailable = x->op == OP_INPUT && p->stage == GR_STAGE_FRAGMENT && !x->is.live;
     for (bool changed = true; changed;) {
         changed = false;
-        EACH(x, order)
-        {
+        EACH (x, order) {
             bool unavailable = enclosing_region(x) && enclosing_region(x)->is.unavailable;
             for (int i = 0; i < x->operands.count; i++) {
                 const instruction *used = gr_used_operand(x, i, TARGET_TRACE);
@@ -118,23 +116,23 @@ void gr_analyze(program *p, target to)
 {
     instruction_list order = {0};
     flatten(&order, &p->root);
-    EACH(x, p->all)
-    x->is = (struct facts){0};
-    EACH(x, order)
-    if (x->op == OP_OUTPUT || x->op == OP_DISCARD)
-        mark_live(x, to);
+    EACH (x, p->all)
+        x->is = (struct facts){0};
+    EACH (x, order)
+        if (x->op == OP_OUTPUT || x->op == OP_DISCARD)
+            mark_live(x, to);
     if (to == TARGET_TRACE) {
         find_unavailable(p, order);
-        EACH(x, order)
-        if (x->op == OP_REPORT && !x->is.unavailable)
-            mark_live(x, to);
+        EACH (x, order)
+            if (x->op == OP_REPORT && !x->is.unavailable)
+                mark_live(x, to);
     }
-    EACH(x, p->all)
-    if (!x->block)
-        raise_spread(x, to);
+    EACH (x, p->all)
+        if (!x->block)
+            raise_spread(x, to);
     for (bool changed = true; changed;) {
         changed = false;
-        EACH(x, order)
-        changed |= x->is.live && raise_spread(x, to);
+        EACH (x, order)
+            changed |= x->is.live && raise_spread(x, to);
     }
 }

@@ -4,8 +4,7 @@
 static void check_components(const type *t, location at, expression_list arguments)
 {
     int given = 0, before_last = 0;
-    EACH(argument, arguments)
-    {
+    EACH (argument, arguments) {
         if (argument->type->kind != TYPE_BASIC ||
             (is_matrix(t) && is_matrix(argument->type) && arguments.count > 1))
             gr_refuse(argument->at, "%s cannot be made from %s", t->name, argument->type->name);
@@ -88,8 +87,8 @@ static int mismatch(const candidate *c, expression_list arguments)
 static const char *signature(const token *name, expression_list arguments)
 {
     text types = {0};
-    EACH(argument, arguments)
-    gr_print(&types, "%s%s", types.length ? ", " : "", argument->type->name);
+    EACH (argument, arguments)
+        gr_print(&types, "%s%s", types.length ? ", " : "", argument->type->name);
     return gr_string("%s(%s)", name->text, contents(&types));
 }
 
@@ -105,8 +104,7 @@ static candidate resolve(const parser *p, const token *name, expression_list arg
     candidate best = {0};
     int least = 0;
     bool ambiguous = false;
-    EACH(f, p->scope)
-    {
+    EACH (f, p->scope) {
         if (f->kind != SYMBOL_FUNCTION || f->parameters.count != arguments.count ||
             !same(f->name, name->text))
             continue;

@@ -6,9 +6,9 @@ static const char *const entry_names[] = {"vertex", "fragment"};
 
 symbol *gr_find_global(const module *shader, const char *name)
 {
-    EACH(s, shader->globals)
-    if (same(s->name, name))
-        return s;
+    EACH (s, shader->globals)
+        if (same(s->name, name))
+            return s;
     return NULL;
 }
 
@@ -29,8 +29,7 @@ static void reach(symbol *s, gr_stage stage)
 static symbol_list gather(const module *shader, symbol_kind kind, int most, const char *plural)
 {
     symbol_list list = {0};
-    EACH(s, shader->globals)
-    {
+    EACH (s, shader->globals) {
         if (s->kind != kind ||
             !(s->reached[GR_STAGE_VERTEX] || s->reached[GR_STAGE_FRAGMENT] || kind == SYMBOL_OUTPUT))
             continue;
@@ -61,8 +60,7 @@ void gr_find_interface(module *shader)
     if (shader->entry[GR_STAGE_FRAGMENT])
         shader->outputs = gather(shader, SYMBOL_OUTPUT, GR_MAX_COLOR_TARGETS, "outputs");
     shader->uniform_block = gr_struct_type("");
-    EACH(s, shader->uniforms)
-    {
+    EACH (s, shader->uniforms) {
         gr_add_member(shader->uniform_block, s->name, s->type);
         if (shader->uniform_block->std140_words > MAX_TYPE_SCALARS)
             gr_refuse(s->at, "the uniforms pass %d bytes in the std140 layout", 4 * MAX_TYPE_SCALARS);

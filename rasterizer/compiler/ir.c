@@ -76,9 +76,9 @@ instruction *gr_undefined(program *p, value_kind kind)
 
 const table *gr_table(program *p, uint32_t *words, int length)
 {
-    EACH(t, p->tables)
-    if (t->length == length && memcmp(t->words, words, (size_t)length * sizeof *words) == 0)
-        return t;
+    EACH (t, p->tables)
+        if (t->length == length && memcmp(t->words, words, (size_t)length * sizeof *words) == 0)
+            return t;
     PUSH(p->tables, BOX(table, p->tables.count, length, words));
     return p->tables.items[p->tables.count - 1];
 }
@@ -99,14 +99,13 @@ static void add_guard(instruction *x, instruction *guard)
     if (x->op == OP_DISCARD || x->op == OP_REPORT)
         PUSH(x->operands, guard);
     if (is_region(x))
-        EACH(inner, x->body->instructions)
-    add_guard(inner, guard);
+        EACH (inner, x->body->instructions)
+            add_guard(inner, guard);
 }
 
 void gr_splice_block(program *p, block *b, instruction *guard)
 {
-    EACH(x, b->instructions)
-    {
+    EACH (x, b->instructions) {
         x->block = p->current;
         if (is_region(x))
             x->body->parent = p->current;
@@ -119,7 +118,7 @@ void gr_splice_block(program *p, block *b, instruction *guard)
 int gr_block_cost(const block *b)
 {
     int cost = 0;
-    EACH(x, b->instructions)
-    cost += (x->invariant ? 0 : gr_operations[x->op].cost) + (is_region(x) ? gr_block_cost(x->body) : 0);
+    EACH (x, b->instructions)
+        cost += (x->invariant ? 0 : gr_operations[x->op].cost) + (is_region(x) ? gr_block_cost(x->body) : 0);
     return cost;
 }

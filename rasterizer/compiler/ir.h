@@ -15,56 +15,17 @@ enum { MAX_LOOP_ITERATIONS = 65536, CANONICAL_NAN = 0x7fffffff };
 /* Integers are bits; the operations know their sign. */
 typedef enum value_kind { KIND_FLOAT, KIND_INT, KIND_BOOL, KIND_NONE } value_kind;
 
+// clang-format off
 typedef enum opcode {
     /* Arithmetic, as operations.c defines it. */
-    OP_ADD,
-    OP_SUBTRACT,
-    OP_MULTIPLY,
-    OP_DIVIDE,
-    OP_NEGATE,
-    OP_ABS,
-    OP_SQRT,
-    OP_FLOOR,
-    OP_TRUNC,
-    OP_MIN,
-    OP_MAX,
-    OP_AT_MOST,
-    OP_AT_LEAST,
-    OP_DDX,
-    OP_DDY,
-    OP_LESS,
-    OP_LESS_EQUAL,
-    OP_EQUAL,
-    OP_IS_NAN,
-    OP_TO_INT,
-    OP_TO_FLOAT,
-    OP_TO_BITS,
-    OP_FROM_BITS,
-    OP_INT_ADD,
-    OP_INT_SUBTRACT,
-    OP_INT_MULTIPLY,
-    OP_INT_DIVIDE,
-    OP_UINT_DIVIDE,
-    OP_BIT_AND,
-    OP_BIT_OR,
-    OP_BIT_XOR,
-    OP_SHIFT_LEFT,
-    OP_INT_SHIFT_RIGHT,
-    OP_UINT_SHIFT_RIGHT,
-    OP_INT_MIN,
-    OP_INT_MAX,
-    OP_UINT_MIN,
-    OP_UINT_MAX,
-    OP_INT_LESS,
-    OP_UINT_LESS,
-    OP_INT_EQUAL,
-    OP_AND,
-    OP_OR,
-    OP_XOR,
-    OP_NOT,
-    OP_SELECT_FLOAT,
-    OP_SELECT_INT,
-    OP_SELECT_BOOL, /* in the order of value_kind */
+    OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_DIVIDE, OP_NEGATE, OP_ABS, OP_SQRT, OP_FLOOR, OP_TRUNC,
+    OP_MIN, OP_MAX, OP_AT_MOST, OP_AT_LEAST, OP_DDX, OP_DDY,
+    OP_LESS, OP_LESS_EQUAL, OP_EQUAL, OP_IS_NAN, OP_TO_INT, OP_TO_FLOAT, OP_TO_BITS, OP_FROM_BITS,
+    OP_INT_ADD, OP_INT_SUBTRACT, OP_INT_MULTIPLY, OP_INT_DIVIDE, OP_UINT_DIVIDE,
+    OP_BIT_AND, OP_BIT_OR, OP_BIT_XOR, OP_SHIFT_LEFT, OP_INT_SHIFT_RIGHT, OP_UINT_SHIFT_RIGHT,
+    OP_INT_MIN, OP_INT_MAX, OP_UINT_MIN, OP_UINT_MAX, OP_INT_LESS, OP_UINT_LESS, OP_INT_EQUAL,
+    OP_AND, OP_OR, OP_XOR, OP_NOT,
+    OP_SELECT_FLOAT, OP_SELECT_INT, OP_SELECT_BOOL, /* in the order of value_kind */
 
     OP_CONSTANT,     /* bits */
     OP_INPUT,        /* port */
@@ -73,22 +34,17 @@ typedef enum opcode {
     OP_CHANNEL,      /* `bits` of the lookup in operand 0 */
 
     /* Lookups in a texture, with a texel offset. Operands are placed by lookup_operand. */
-    OP_SAMPLE,
-    OP_SAMPLE_LOD,
-    OP_SAMPLE_GRAD,
-    OP_FETCH,
+    OP_SAMPLE, OP_SAMPLE_LOD, OP_SAMPLE_GRAD, OP_FETCH,
     OP_FETCH_OWN, /* the coordinates are known to be the fragment's pixel plus the offset */
 
-    OP_IF,
-    OP_LOOP,
-    OP_PHI,
-    OP_RESULT,
+    OP_IF, OP_LOOP, OP_PHI, OP_RESULT,
 
     OP_OUTPUT,  /* port */
     OP_DISCARD, /* if all its operands hold */
     OP_REPORT,  /* to a tracer: the site's components, if all operands after those hold */
     OP_COUNT
 } opcode;
+// clang-format on
 
 typedef enum lookup_operand {
     LOOKUP_COORD = 0,

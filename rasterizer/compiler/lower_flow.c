@@ -93,8 +93,8 @@ static instruction *iterate(lowering *l, const statement *loop, int first_own_sl
     /* The loop's own counters step even in lanes that have left, so that they stay uniform. */
     instruction **before = snapshot(l);
     block *step = gr_open_block(l->ir);
-    EACH(e, loop->steps)
-    gr_lower_expression(l, e);
+    EACH (e, loop->steps)
+        gr_lower_expression(l, e);
     instruction *holds = gr_lower_expression(l, loop->value).parts[0];
     gr_close_block(l->ir);
     gr_splice_block(l->ir, step, goes_on);
@@ -158,8 +158,8 @@ static void roll(lowering *l, const statement *loop, int first_own_slot, instruc
 static void lower_loop(lowering *l, const statement *loop)
 {
     int first_own_slot = l->slots.count, outer_looping_slot = l->call.looping_slot;
-    EACH(s, loop->children)
-    gr_lower_statement(l, s);
+    EACH (s, loop->children)
+        gr_lower_statement(l, s);
     l->call.looping_slot = push_flag(l, true);
     l->slots.items[l->call.returned_slot] = boolean(l, false);
     instruction *condition = gr_lower_expression(l, loop->value).parts[0];

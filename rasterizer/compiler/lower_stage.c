@@ -63,8 +63,7 @@ static lowering begin_stage(const module *shader, gr_stage stage)
 
 static void write_colors(lowering *l)
 {
-    EACH(output, l->shader->outputs)
-    {
+    EACH (output, l->shader->outputs) {
         for (int i = 0; i < 4; i++) {
             port *to = BOX(port, gr_string("gr_%s.%c", output->name, "xyzw"[i]),
                            gr_string("gr_colors[%d]", 4 * output->index + i));
@@ -103,8 +102,7 @@ static component_list lower_fragment(stages *result, const module *shader)
 {
     lowering l = begin_stage(shader, GR_STAGE_FRAGMENT);
     component_list components = {0};
-    EACH(varying, shader->varyings)
-    {
+    EACH (varying, shader->varyings) {
         value v = bind_input(&l, varying, "", 0);
         for (int i = 0; i < v.type->rows; i++) {
             v.parts[i]->port->interpolated = varying->interpolation != GR_FLAT;
@@ -119,8 +117,8 @@ static component_list lower_fragment(stages *result, const module *shader)
     value facing = bind_input(&l, gr_find_global(shader, "gl_FrontFacing"), "gr_batch->front", 0);
     symbol *depth = gr_find_global(shader, "gl_FragDepth");
     depth->slot = gr_push_slots(&l, (value){depth->type, &coord.parts[2]});
-    EACH(output, shader->outputs)
-    bind_zeros(&l, output);
+    EACH (output, shader->outputs)
+        bind_zeros(&l, output);
 
     gr_inline(&l, shader->entry[GR_STAGE_FRAGMENT], NULL);
 
@@ -133,8 +131,8 @@ static component_list lower_fragment(stages *result, const module *shader)
     for (int i = 0; i < 4; i++)
         result->reads_coord[i] = coord.parts[i]->is.live;
     result->reads_facing = facing.parts[0]->is.live;
-    EACH(x, l.ir->all)
-    result->discards |= x->op == OP_DISCARD && x->is.live;
+    EACH (x, l.ir->all)
+        result->discards |= x->op == OP_DISCARD && x->is.live;
     result->programs[GR_STAGE_FRAGMENT] = l.ir;
     return assign_varying_rows(result, components);
 }
@@ -143,16 +141,16 @@ static program *lower_vertex(const module *shader, component_list varyings)
 {
     lowering l = begin_stage(shader, GR_STAGE_VERTEX);
     int row = 0;
-    EACH(attribute, shader->attributes)
-    row += bind_input(&l, attribute, "gr_attributes[$0]", row).type->rows;
+    EACH (attribute, shader->attributes)
+        row += bind_input(&l, attribute, "gr_attributes[$0]", row).type->rows;
     bind_input(&l, gr_find_global(shader, "gl_VertexID"), "gr_batch->vertex_id", 0);
     bind_input(&l, gr_find_global(shader, "gl_InstanceID"), "gr_batch->instance_id", 0);
     symbol *position = gr_find_global(shader, "gl_Position");
     if (!position->reached[GR_STAGE_VERTEX])
         gr_refuse(shader->entry[GR_STAGE_VERTEX]->at, "vertex() never writes gl_Position");
     bind_zeros(&l, position);
-    EACH(varying, shader->varyings)
-    bind_zeros(&l, varying);
+    EACH (varying, shader->varyings)
+        bind_zeros(&l, varying);
 
     gr_inline(&l, shader->entry[GR_STAGE_VERTEX], NULL);
 

@@ -19,8 +19,7 @@ static void write_file(const char *path, const char *data)
 static const char *dependencies(const preprocessor *pp, const char *output_path)
 {
     text rule = {0}, empty_rules = {0};
-    EACH(file, pp->files)
-    {
+    EACH (file, pp->files) {
         gr_print(&rule, " %s", file->path);
         if (file != pp->files.items[0])
             gr_print(&empty_rules, "%s:\n", file->path);

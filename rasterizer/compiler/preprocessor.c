@@ -20,9 +20,9 @@ typedef LIST(conditional) conditional_stack;
 static macro *find_macro(const preprocessor *pp, const token *name)
 {
     if (name->kind == TOKEN_NAME)
-        EACH(m, pp->macros)
-    if (same(m->name, name->text))
-        return m;
+        EACH (m, pp->macros)
+            if (same(m->name, name->text))
+                return m;
     return NULL;
 }
 

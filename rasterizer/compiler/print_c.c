@@ -104,11 +104,10 @@ static void advance(c_printer *c, const instruction *region, bool varying)
 {
     static const char *const selects[] = {"select_f", "select_u", "mask_select"};
     instruction_list phis = {0};
-    EACH(phi, region->body->phis)
-    if (phi->is.live && is_varying(phi) == varying)
-        PUSH(phis, phi);
-    EACH(phi, phis)
-    {
+    EACH (phi, region->body->phis)
+        if (phi->is.live && is_varying(phi) == varying)
+            PUSH(phis, phi);
+    EACH (phi, phis) {
         const char *next = gr_c_value_like(c, operand(phi, 1), phi);
         if (is_masked(phi))
             next = gr_string("%s(%s, %s, %s)", selects[phi->kind], gr_c_mask(c, region, false), next,
@@ -117,8 +116,8 @@ static void advance(c_printer *c, const instruction *region, bool varying)
     }
     if (region->op == OP_LOOP && is_varying(region) == varying)
         set_condition(c, region, false);
-    EACH(phi, phis)
-    gr_c_line(c, phi->is.hoisted, gr_string("%s = _%d_next;", gr_c_value(c, phi), phi->id));
+    EACH (phi, phis)
+        gr_c_line(c, phi->is.hoisted, gr_string("%s = _%d_next;", gr_c_value(c, phi), phi->id));
 }
 
 static void print_block(c_printer *c, const block *b);
@@ -128,9 +127,9 @@ static void print_region(c_printer *c, const instruction *region)
     const instruction *outer_divergent = c->divergent, *outer_sparse = c->sparse;
     bool wide = region->is.wide;
     int id = region->id, *depth = wide ? &c->batch_depth : &c->vector_depth;
-    EACH(phi, region->body->phis)
-    if (phi->is.live)
-        start_phi(c, phi);
+    EACH (phi, region->body->phis)
+        if (phi->is.live)
+            start_phi(c, phi);
     set_condition(c, region, true);
     if (wide)
         gr_c_end_segment(c);
@@ -178,16 +177,16 @@ static void print_instruction(c_printer *c, instruction *x)
 static void print_block(c_printer *c, const block *b)
 {
     instruction_list order = c->to == TARGET_LANES && is_wide(b) ? gr_schedule(b) : b->instructions;
-    EACH(x, order)
-    if (x->is.live)
-        print_instruction(c, x);
+    EACH (x, order)
+        if (x->is.live)
+            print_instruction(c, x);
 }
 
 static c_printer print_body(const program *p, target to)
 {
     c_printer c = {p, to, .batch_depth = 1, .segment = 1};
-    EACH(x, p->all)
-    c.discards |= x->op == OP_DISCARD && x->is.live;
+    EACH (x, p->all)
+        c.discards |= x->op == OP_DISCARD && x->is.live;
     c.at = p->root.instructions.items[p->root.instructions.count - 1]->at;
     if (to == TARGET_TRACE)
         gr_c_line(&c, false, "GR_ANNOUNCE_VECTOR();");
@@ -206,7 +205,7 @@ void gr_print_c_stage(text *out, program *p, target to)
     const char *name = p->stage == GR_STAGE_VERTEX ? "vertex" : "fragment";
     gr_print(out, "\nstatic void %s(const gr_%s_batch *gr_batch)\n{\n    GR_BEGIN_%s;\n", name, name,
              p->stage == GR_STAGE_VERTEX ? "VERTEX" : "FRAGMENT");
-    EACH(m, c.mirrors)
-    gr_print(out, "    %s %s[%d];\n", mirror_types[m->scalar], m->c_name, m->scalars);
+    EACH (m, c.mirrors)
+        gr_print(out, "    %s %s[%d];\n", mirror_types[m->scalar], m->c_name, m->scalars);
     gr_print(out, "%s}\n", contents(&c.batch_code));
 }

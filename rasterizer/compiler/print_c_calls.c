@@ -152,17 +152,17 @@ static const char *c_spelling(const char *name)
 
 static bool is_mirror_name(const c_printer *c, const char *c_name)
 {
-    EACH(m, c->mirrors)
-    if (same(m->c_name, c_name))
-        return true;
+    EACH (m, c->mirrors)
+        if (same(m->c_name, c_name))
+            return true;
     return false;
 }
 
 static mirror *find_mirror(c_printer *c, const site *s)
 {
-    EACH(m, c->mirrors)
-    if (same(m->shader_name, s->name) && m->scalar == s->type->scalar)
-        return m;
+    EACH (m, c->mirrors)
+        if (same(m->shader_name, s->name) && m->scalar == s->type->scalar)
+            return m;
     mirror *m = BOX(mirror, s->name, c_spelling(s->name), s->type->scalar);
     while (is_mirror_name(c, m->c_name))
         m->c_name = gr_string("%s_", m->c_name);

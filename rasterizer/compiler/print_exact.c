@@ -128,11 +128,11 @@ static void print_region(glsl_printer *g, const instruction *region)
 {
     int id = region->id;
     instruction_list phis = {0};
-    EACH(phi, region->body->phis)
-    if (phi->is.live)
-        PUSH(phis, phi);
-    EACH(phi, phis)
-    define(g, phi, "", name_of(operand(phi, 0)));
+    EACH (phi, region->body->phis)
+        if (phi->is.live)
+            PUSH(phis, phi);
+    EACH (phi, phis)
+        define(g, phi, "", name_of(operand(phi, 0)));
     if (region->op == OP_IF) {
         line(g, gr_string("if (%s) {", name_of(operand(region, 0))));
     } else {
@@ -142,12 +142,12 @@ static void print_region(glsl_printer *g, const instruction *region)
     }
     g->depth++;
     print_block(g, region->body);
-    EACH(phi, phis)
-    define(g, phi, "_next", name_of(operand(phi, 1)));
+    EACH (phi, phis)
+        define(g, phi, "_next", name_of(operand(phi, 1)));
     if (region->op == OP_LOOP)
         line(g, gr_string("_%d_runs = %s;", id, name_of(operand(region, 1))));
-    EACH(phi, phis)
-    line(g, gr_string("_%d = _%d_next;", phi->id, phi->id));
+    EACH (phi, phis)
+        line(g, gr_string("_%d = _%d_next;", phi->id, phi->id));
     g->depth--;
     line(g, "}");
 }
@@ -156,8 +156,8 @@ static void print_region(glsl_printer *g, const instruction *region)
 static void print_discard(glsl_printer *g, const instruction *x)
 {
     text condition = {0};
-    EACH(guard, x->operands)
-    gr_print(&condition, "%s%s", condition.length ? " && " : "", name_of(guard));
+    EACH (guard, x->operands)
+        gr_print(&condition, "%s%s", condition.length ? " && " : "", name_of(guard));
     line(g,
          gr_string("gr_discarded = gr_discarded || (%s);", condition.length ? contents(&condition) : "true"));
     g->discards = true;
@@ -165,8 +165,7 @@ static void print_discard(glsl_printer *g, const instruction *x)
 
 static void print_block(glsl_printer *g, const block *b)
 {
-    EACH(x, b->instructions)
-    {
+    EACH (x, b->instructions) {
         if (!x->is.live || x->op == OP_CHANNEL || x->op == OP_RESULT)
             continue;
         if (is_region(x))
@@ -196,8 +195,7 @@ const char *gr_print_exact_glsl(const module *shader, program *p)
         gr_print(&out, GLSL_BLOCK_START "    uvec4 gr_words[%d];\n};\n",
                  shader->uniform_block->std140_words / 4);
     gr_print_glsl_interface(&out, shader, p->stage, true);
-    EACH(t, p->tables)
-    {
+    EACH (t, p->tables) {
         gr_print(&out, "const uint gr_table_%d[] = uint[](", t->id);
         for (int i = 0; i < t->length; i++)
             gr_print(&out, "%uu%s", t->words[i], i + 1 < t->length ? ", " : ");\n");

@@ -9,20 +9,20 @@ static bool is_renamed(const symbol *output, bool renames_outputs)
 void gr_print_glsl_interface(text *out, const module *shader, gr_stage stage, bool renames_outputs)
 {
     static const char *const interpolations[] = {"", "noperspective ", "flat "};
-    EACH(s, shader->textures)
-    if (s->reached[stage])
-        gr_print(out, "layout(binding = %d) uniform %s %s;\n", s->index + 1, s->type->name, s->name);
-    EACH(s, shader->attributes)
-    if (s->reached[stage])
-        gr_print(out, "layout(location = %d) in %s %s;\n", s->index, s->type->name, s->name);
-    EACH(s, shader->varyings)
-    if (shader->entry[stage])
-        gr_print(out, "layout(location = %d) %s%s %s %s;\n", s->index, interpolations[s->interpolation],
-                 stage == GR_STAGE_VERTEX ? "out" : "in", s->type->name, s->name);
+    EACH (s, shader->textures)
+        if (s->reached[stage])
+            gr_print(out, "layout(binding = %d) uniform %s %s;\n", s->index + 1, s->type->name, s->name);
+    EACH (s, shader->attributes)
+        if (s->reached[stage])
+            gr_print(out, "layout(location = %d) in %s %s;\n", s->index, s->type->name, s->name);
+    EACH (s, shader->varyings)
+        if (shader->entry[stage])
+            gr_print(out, "layout(location = %d) %s%s %s %s;\n", s->index, interpolations[s->interpolation],
+                     stage == GR_STAGE_VERTEX ? "out" : "in", s->type->name, s->name);
     if (stage == GR_STAGE_FRAGMENT) {
-        EACH(s, shader->outputs)
-        gr_print(out, "layout(location = %d) out vec4 %s%s;\n", s->index,
-                 is_renamed(s, renames_outputs) ? "gr_" : "", s->name);
+        EACH (s, shader->outputs)
+            gr_print(out, "layout(location = %d) out vec4 %s%s;\n", s->index,
+                     is_renamed(s, renames_outputs) ? "gr_" : "", s->name);
         return;
     }
     gr_print(out, "invariant gl_Position;\n");
@@ -48,8 +48,7 @@ static bool is_uniform_struct(const module *shader, const symbol *s)
 /* Both stages declare the whole block, as linking demands. */
 static void print_uniforms(text *out, const module *shader)
 {
-    EACH(s, shader->globals)
-    {
+    EACH (s, shader->globals) {
         if (!is_uniform_struct(shader, s))
             continue;
         gr_print(out, "struct %s {\n", s->name);
@@ -59,17 +58,16 @@ static void print_uniforms(text *out, const module *shader)
         gr_print(out, "};\n\n");
     }
     gr_print(out, GLSL_BLOCK_START);
-    EACH(s, shader->uniforms)
-    {
+    EACH (s, shader->uniforms) {
         if (s->option)
             gr_print(out, "#ifdef GR_OPTION_%s\n    int gr_unused_%s;\n#else\n", s->name, s->name);
         gr_print(out, "    %s;\n%s", gr_declarator(s->type, s->name), s->option ? "#endif\n" : "");
     }
     gr_print(out, "};\n");
-    EACH(s, shader->uniforms)
-    if (s->option)
-        gr_print(out, "#ifdef GR_OPTION_%s\nconst %s %s = %s(GR_OPTION_%s);\n#endif\n", s->name,
-                 s->type->name, s->name, s->type->name, s->name);
+    EACH (s, shader->uniforms)
+        if (s->option)
+            gr_print(out, "#ifdef GR_OPTION_%s\nconst %s %s = %s(GR_OPTION_%s);\n#endif\n", s->name,
+                     s->type->name, s->name, s->type->name, s->name);
     gr_print(out, "\n");
 }
 
@@ -123,8 +121,7 @@ static void print_source(text *out, const module *shader, gr_stage stage)
 {
     const preprocessor *input = shader->input;
     int next_directive = 0, printed_up_to = -1;
-    EACH(s, shader->globals)
-    {
+    EACH (s, shader->globals) {
         if (!is_authored(shader, s, stage) || s->first_token <= printed_up_to)
             continue;
         gr_print(out, "\n");
@@ -150,8 +147,7 @@ const char *gr_print_native_glsl(const module *shader, gr_stage stage)
     if (shader->uniforms.count)
         print_uniforms(&out, shader);
     gr_print_glsl_interface(&out, shader, stage, false);
-    EACH(s, shader->outputs)
-    {
+    EACH (s, shader->outputs) {
         static const char *const missing[] = {"", "0.0, 0.0, 1.0", "0.0, 1.0", "1.0"};
         if (stage == GR_STAGE_VERTEX || !is_renamed(s, false))
             continue;

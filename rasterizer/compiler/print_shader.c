@@ -22,9 +22,10 @@ static void print_uniforms(text *out, const module *shader)
     static const char *const scalars[] = {"FLOAT", "INT", "UINT", "BOOL"};
     const type *all = shader->uniform_block;
     text uniforms = {0}, fields = {0};
-    EACH(s, shader->uniforms)
-    gr_print(&uniforms, "        {\"%s\", %d, %d, %s},\n", s->name,
-             4 * all->members.items[s->index].offset[LAYOUT_PACKED], 4 * s->type->scalars, truth(s->option));
+    EACH (s, shader->uniforms)
+        gr_print(&uniforms, "        {\"%s\", %d, %d, %s},\n", s->name,
+                 4 * all->members.items[s->index].offset[LAYOUT_PACKED], 4 * s->type->scalars,
+                 truth(s->option));
     print_array(out, "uniforms", "const gr_uniform_info", uniforms, "uniform_count", shader->uniforms.count);
     leaf_list leaves = gr_leaves(all, "");
     for (int i = 0; i < leaves.count; i++) {
@@ -42,15 +43,15 @@ static void print_interface(text *out, const module *shader, const stages *lower
 {
     static const char *const kinds[] = {"2D", "3D", "CUBE"};
     text textures = {0}, attributes = {0}, varyings = {0}, outputs = {0};
-    EACH(s, shader->textures)
-    gr_print(&textures, "        {\"%s\", GR_TEXTURE_%s, %s},\n", s->name, kinds[s->type->texture_kind],
-             truth(s->type->shadow));
-    EACH(s, shader->attributes)
-    gr_print(&attributes, "        {\"%s\", %d},\n", s->name, s->type->rows);
-    EACH(component, lowered->varyings)
-    gr_print(&varyings, "        \"%s\",\n", component->glsl);
-    EACH(s, shader->outputs)
-    gr_print(&outputs, "        \"%s\",\n", s->name);
+    EACH (s, shader->textures)
+        gr_print(&textures, "        {\"%s\", GR_TEXTURE_%s, %s},\n", s->name, kinds[s->type->texture_kind],
+                 truth(s->type->shadow));
+    EACH (s, shader->attributes)
+        gr_print(&attributes, "        {\"%s\", %d},\n", s->name, s->type->rows);
+    EACH (component, lowered->varyings)
+        gr_print(&varyings, "        \"%s\",\n", component->glsl);
+    EACH (s, shader->outputs)
+        gr_print(&outputs, "        \"%s\",\n", s->name);
     print_array(out, "textures", "const gr_texture_info", textures, "texture_count", shader->textures.count);
     print_array(out, "attributes", "const gr_attribute_info", attributes, "attribute_count",
                 shader->attributes.count);
@@ -84,8 +85,7 @@ static void print_description(text *out, const module *shader, const stages *low
 
 static void print_tables(text *out, const program *p)
 {
-    EACH(t, p->tables)
-    {
+    EACH (t, p->tables) {
         gr_print(out, "GR_TABLE(gr_table_%d_%d) = {", p->stage, t->id);
         for (int i = 0; i < t->length; i++)
             gr_print(out, "%#x, ", t->words[i]);

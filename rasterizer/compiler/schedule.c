@@ -29,10 +29,10 @@ static void find_needs(step *s, const instruction *part)
     }
     if (!is_region(part))
         return;
-    EACH(phi, part->body->phis)
-    find_needs(s, phi);
-    EACH(inner, part->body->instructions)
-    find_needs(s, inner);
+    EACH (phi, part->body->phis)
+        find_needs(s, phi);
+    EACH (inner, part->body->instructions)
+        find_needs(s, inner);
 }
 
 static int larger(int a, int b)
@@ -47,8 +47,8 @@ static int place_early(const step *steps, int count)
     for (const step *s = steps; s < steps + count; s++) {
         /* A lookup waits for the discards before it, which may save it work. */
         int phase = s->x->is.wide ? after_discards : 0;
-        EACH(needed, s->needs)
-        phase = larger(phase, needed->is.phase + needed->is.wide);
+        EACH (needed, s->needs)
+            phase = larger(phase, needed->is.phase + needed->is.wide);
         s->x->is.phase = phase + s->x->is.wide;
         last = larger(last, s->x->is.phase + s->x->is.wide);
         if (s->discards)
@@ -64,23 +64,22 @@ static void place_late(const step *steps, int count, int last)
             steps[i].x->is.phase = last;
     for (int i = count - 1; i >= 0; i--) {
         int ready_by = steps[i].x->is.phase - steps[i].x->is.wide;
-        EACH(needed, steps[i].needs)
-        if (needed->is.phase > ready_by)
-            needed->is.phase = ready_by;
+        EACH (needed, steps[i].needs)
+            if (needed->is.phase > ready_by)
+                needed->is.phase = ready_by;
     }
     /* A result is read in the loop that ran its region. */
     for (int i = 0; i < count; i++)
         if (steps[i].x->op == OP_RESULT)
-            EACH(region, steps[i].needs)
-    steps[i].x->is.phase = region->is.phase + region->is.wide;
+            EACH (region, steps[i].needs)
+                steps[i].x->is.phase = region->is.phase + region->is.wide;
 }
 
 instruction_list gr_schedule(const block *b)
 {
     step *steps = NEW(step, b->instructions.count);
     int count = 0;
-    EACH(x, b->instructions)
-    {
+    EACH (x, b->instructions) {
         if (!x->is.live)
             continue;
         steps[count].x = x;
