@@ -1,0 +1,23 @@
+// An opaque object whose relief has one baked aperture per texel.
+#include "techniques/ambient-aperture/aperture.glsl"
+#include "techniques/relief/relief.glsl"
+
+uniform sampler2D aperture_map;
+out vec4 color;
+
+void vertex()
+{
+    transform_vertex_with_tangent();
+}
+
+void fragment()
+{
+    Relief relief;
+    Surface surface = relief_surface(relief);
+    vec4 aperture = vec4(0.5, 0.5, 1.0, 0.0); // the whole hemisphere
+    if (has_relief)
+        aperture = textureLod(aperture_map, relief.uv, 0.0);
+    vec3 tangent_B = 2.0 * aperture.xyz - 1.0;
+    vec3 bent = relief.frame * tangent_B;
+    color = vec4(shade_through_aperture(surface, bent, aperture.w), 1.0);
+}

@@ -1,0 +1,16 @@
+// An opaque object with bump or parallax mapping.
+#include "techniques/relief/relief.glsl"
+
+out vec4 color;
+
+void vertex()
+{
+    transform_vertex_with_tangent();
+}
+
+void fragment()
+{
+    Relief relief;
+    Surface surface = relief_surface(relief);
+    color = vec4(shade(surface), 1.0);
+}
