@@ -21,7 +21,7 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         // &gr_technique_horizon_map,
 
-        // &gr_technique_ao_bake,
+        &gr_technique_ao_bake,
 
         &gr_technique_deferred,
 

@@ -33,16 +33,23 @@ static const gr_buffer *add_vertices(gr_recorder *rec, const gr_object *object, 
     return gr_add_buffer(rec->frame, &buffer);
 }
 
-static bool add_map(gr_occlusion *by_object, gr_recorder *rec, const char *label, const gr_object *const *objects,
-                    int count, gr_occlusion_options options, gr_error *err)
+static bool add_map(gr_occlusion *by_object, gr_recorder *rec, const char *label,
+                    const gr_object *const *objects, int count, gr_occlusion_options options, gr_error *err)
 {
     gr_occlusion_map map;
     if (!gr_bake_occlusion(&map, rec->cache, rec->scene, objects, count, options, err))
         return false;
-    gr_texture desc = {label, .format = GR_FORMAT_R16, .width = options.size, .height = options.size, .data = map.codes, .borrow = true, .baked = true};
+    gr_texture desc = {label,
+                       .format = GR_FORMAT_R16,
+                       .width = options.size,
+                       .height = options.size,
+                       .data = map.codes,
+                       .borrow = true,
+                       .baked = true};
     const gr_texture *texture = gr_add_texture(rec->frame, &desc);
     for (int i = 0; i < count; map.vertices += objects[i++]->mesh->vertex_count)
-        by_object[objects[i] - rec->scene->objects] = (gr_occlusion){texture, add_vertices(rec, objects[i], map.vertices)};
+        by_object[objects[i] - rec->scene->objects] =
+            (gr_occlusion){texture, add_vertices(rec, objects[i], map.vertices)};
     return true;
 }
 
@@ -65,7 +72,9 @@ const gr_occlusion *gr_add_occlusion(gr_recorder *rec, gr_occlusion_options opti
         else if (!add_map(by_object, rec, gr_label(rec->frame, "occlusion-%d", i), &object, 1, options, err))
             return NULL;
     }
-    return packed_count == 0 || add_map(by_object, rec, "occlusion", packed, packed_count, options, err) ? by_object : NULL;
+    return packed_count == 0 || add_map(by_object, rec, "occlusion", packed, packed_count, options, err)
+               ? by_object
+               : NULL;
 }
 
 void gr_offer_occlusion(gr_draw *draw, const gr_occlusion *occlusion)
@@ -99,7 +108,7 @@ static bool record(gr_recorder *rec, gr_error *err)
     if (!w.by_object)
         return false;
     gr_gbuffer gbuffer = gr_add_gbuffer(rec, gr_camera_viewpoint(rec), GR_NORMAL_STEREOGRAPHIC);
-    gr_fill_gbuffer_with(rec, &gbuffer, &gr_shader_ao_geometry, dress, &w);
+    gr_fill_gbuffer(rec, &gbuffer, &gr_shader_ao_geometry, dress, &w);
     gr_fog fog = gr_scene_fog(rec->scene);
     gr_present(rec, gr_shade_deferred(rec, &gbuffer, &fog));
     return true;
@@ -121,10 +130,16 @@ const gr_technique gr_technique_ao_bake = {
     .summary = "ambient occlusion, ray cast into a texture and fed to the G-buffer",
     .axes = {{"weighting", "how rays spread over the hemisphere", {"cosine", "uniform"}},
              {"filter", "the blur within each chart", {"gaussian", "none"}, .qualified = true}},
-    .parameters = {{"rays", "for each sample", GR_PARAMETER_INT, {512}, 1, GR_MAX_BUNDLE_RAYS},
-                   {"map-size", "texels on a side of each map", GR_PARAMETER_INT, {256}, 4, 4096},
-                   {"max-distance", "beyond which nothing occludes; 0 for no limit", GR_PARAMETER_FLOAT, {0}, 0, 1e12},
-                   {"ray-offset", "off the surface, as a share of the scene's diagonal", GR_PARAMETER_FLOAT, {1e-4}, 0, 0.1}},
+    .parameters =
+        {{"rays", "for each sample", GR_PARAMETER_INT, {512}, 1, GR_MAX_BUNDLE_RAYS},
+         {"map-size", "texels on a side of each map", GR_PARAMETER_INT, {256}, 4, 4096},
+         {"max-distance", "beyond which nothing occludes; 0 for no limit", GR_PARAMETER_FLOAT, {0}, 0, 1e12},
+         {"ray-offset",
+          "off the surface, as a share of the scene's diagonal",
+          GR_PARAMETER_FLOAT,
+          {1e-4},
+          0,
+          0.1}},
     .scene = gr_scene_terrace,
     .adapt = adapt,
     .record = record,
