@@ -10,9 +10,9 @@ enum { BENCH_MAX_ROUNDS = 999 };
 
 typedef struct contestant {
     const char *program;     /* the path of goldrast-bench */
-    bool peer;               /* llvmpipe, by the program beside it */
     const char *mesa_prefix; /* NULL: the system's Mesa */
     bench_job job;
+    bool peer; /* llvmpipe, by the program beside it */
 
     pid_t process;
     FILE *requests, *replies;
