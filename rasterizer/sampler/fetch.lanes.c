@@ -9,14 +9,12 @@ typedef struct word_rows {
 } word_rows;
 
 /* Floats need no decoding. Other words wait in the row of one of their channels. */
-INLINE word_rows rows_for_words(const gr_bound_texture *t, const gr_lookup *lookup)
+INLINE void find_word_rows(word_rows *rows, const gr_bound_texture *t, const gr_lookup *lookup)
 {
-    word_rows rows = {0};
-    UNROLL
-    for (int place = 0; place < 4; place++)
-        if (place < t->traits.channels && lookup->out[t->order[place]])
-            rows.word[place >> t->places_per_word_shift] = (vi *)lookup->out[t->order[place]];
-    return rows;
+    *rows = (word_rows){0};
+    for (int place = 0; place < t->traits.channels; place++)
+        if (lookup->out[t->order[place]])
+            rows->word[place >> t->places_per_word_shift] = (vi *)lookup->out[t->order[place]];
 }
 
 INLINE void decode_rows_as(sampler_traits k, const gr_bound_texture *t, const gr_lookup *lookup,
@@ -98,7 +96,8 @@ void gr_read_points(const gr_bound_texture *texture, const gr_lookup *lookup, co
     static const int32_t zeros[4] = {0}; /* every format decodes them as 0 */
     const int32_t *outside = border ? texture->border : zeros;
     bool tiles = texture->traits.access == ACCESS_TILES;
-    word_rows rows = rows_for_words(texture, lookup);
+    word_rows rows;
+    find_word_rows(&rows, texture, lookup);
     if (!tiles)
         read_rows(&rows, texture, places, lookup->count, outside);
     for (int word = 0; word < 4; word++) {
@@ -230,7 +229,8 @@ void gr_fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, cons
         return;
     }
     int tile = places->tile_y * texture->levels.row_step[0] + places->tile_x * texture->tile_words;
-    word_rows rows = rows_for_words(texture, lookup);
+    word_rows rows;
+    find_word_rows(&rows, texture, lookup);
     for (int word = 0; word * 4 < texture->traits.bytes; word++) {
         vi *words = rows.word[word];
         if (!words)

@@ -84,8 +84,6 @@ INLINE int place_sample(footprint_place *places, const sampling *s, int vector, 
 {
     const level_table *table = &s->texture->levels;
     vm live = s->lookup->live[vector];
-    if (!any(live))
-        return 0;
     vi coordinates[3], lod = s->k.mips ? lods[vector] : splat_i(0), coarse_share = lod & 255;
     read_coordinates(coordinates, s, vector);
     int levels = s->k.mips && any(nonzero(coarse_share) & live) ? 2 : 1;
@@ -116,16 +114,20 @@ INLINE void filter_sample(const sampling *s, int vector, const footprint_place *
 INLINE void sample_filtered(const sampling *s, const vi *lods)
 {
     footprint_place places[ROW_VECTORS * MAX_FOOTPRINTS], *next = places;
-    int levels[ROW_VECTORS], count = s->lookup->count;
-    for (int vector = 0; vector < count; vector++) {
-        levels[vector] = place_sample(next, s, vector, lods);
-        next += levels[vector] * slice_count(s->k);
+    int vectors[ROW_VECTORS], levels[ROW_VECTORS], count = 0;
+    for (int vector = 0; vector < s->lookup->count; vector++) {
+        vectors[count] = vector;
+        count += any(s->lookup->live[vector]);
+    }
+    for (int i = 0; i < count; i++) {
+        levels[i] = place_sample(next, s, vectors[i], lods);
+        next += levels[i] * slice_count(s->k);
     }
     next = places;
-    for (int vector = 0; vector < count; vector++) {
-        if (levels[vector])
-            filter_sample(s, vector, next, s->k.mips ? levels[vector] : 1);
-        next += levels[vector] * slice_count(s->k);
+    for (int i = 0; i < count; i++) {
+        int needed = s->k.mips ? levels[i] : 1;
+        filter_sample(s, vectors[i], next, needed);
+        next += needed * slice_count(s->k);
     }
 }
 
@@ -142,7 +144,7 @@ INLINE sampling prepare(channel_rows *rows, const gr_bound_texture *t, const gr_
 }
 
 INLINE void sample_vectors(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods,
-                           sampler_traits k, bool marched)
+                           sampler_traits k)
 {
     channel_rows rows;
     sampling s = prepare(&rows, texture, lookup, k);
@@ -150,13 +152,7 @@ INLINE void sample_vectors(const gr_bound_texture *texture, const gr_lookup *loo
         sample_points(&s, lods);
         return;
     }
-    if (marched && lookup->count == 1) {
-        footprint_place places[MAX_FOOTPRINTS];
-        if (place_sample(places, &s, 0, lods))
-            filter_sample(&s, 0, places, 1);
-    } else {
-        sample_filtered(&s, lods);
-    }
+    sample_filtered(&s, lods);
     bool missing = (k.channels < 2 && lookup->out[1]) || (k.channels < 3 && lookup->out[2]) ||
                    (k.channels < 4 && lookup->out[3]);
     if (missing && !k.compare)
@@ -179,7 +175,7 @@ INLINE sampler_traits lookup_traits(const gr_bound_texture *texture, const gr_lo
 
 static NOINLINE void sample_generic(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods)
 {
-    sample_vectors(texture, lookup, lods, lookup_traits(texture, lookup, lods), false);
+    sample_vectors(texture, lookup, lods, lookup_traits(texture, lookup, lods));
 }
 
 #ifdef GR_TRACE
@@ -201,8 +197,7 @@ INLINE void sample_if_it_fits(const gr_bound_texture *texture, const gr_lookup *
                                           : fixed.compare && !lookup->reference)
         sample_generic(texture, lookup, lods);
     else
-        sample_vectors(texture, lookup, lods, fix_traits(fixed, own),
-                       fixed.mips == 0 && fixed.access == ACCESS_FOOTPRINTS);
+        sample_vectors(texture, lookup, lods, fix_traits(fixed, own));
 }
 
 SAMPLER_KERNELS(KERNEL_DEFINITION)
