@@ -88,7 +88,8 @@ $(BUILD)/libtests.a: $(call objects,$(filter tests/support/% $(ONLY)%,$(filter-o
 	@rm -f $@
 	$(AR) qcs $@ $^
 
-.PHONY: $(BUILD)/run-tests
+# What these hold depends on ONLY, so they are always made again.
+.PHONY: $(BUILD)/libtests.a $(BUILD)/run-tests
 $(BUILD)/run-tests: $(call objects,$(filter $(ONLY)%,$(filter %_test.c,$(TESTS)))) $(BUILD)/libtests.a $(LIBRARIES)
 	$(LINK)
 
