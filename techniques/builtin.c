@@ -15,11 +15,11 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         // &gr_technique_particle_lighting,
 
-        // &gr_technique_relief,
+        &gr_technique_relief,
 
-        // &gr_technique_ambient_aperture,
+        &gr_technique_ambient_aperture,
 
-        // &gr_technique_horizon_map,
+        &gr_technique_horizon_map,
 
         &gr_technique_ao_bake,
 

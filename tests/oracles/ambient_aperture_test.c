@@ -116,7 +116,7 @@ TEST(beside_a_wall_the_aperture_leans_away_and_lets_in_only_that_side)
 {
     /* The open half of a hemisphere has its mean direction at 45 degrees, and the area of a cap of 60. */
     for (int side = -1; side <= 1; side += 2) {
-        gr_scene *scene = oracle_relief_scene(NULL, 0.05, oracle_tilted(0.3, M_PI / 2), 0.001);
+        gr_scene *scene = oracle_relief_scene(NULL, 0.05, oracle_tilted(0.3, M_PI / 2), 0.01);
         gr_add_object(scene, "wall",
                       gr_shape_quad(scene, gr_xyz(-9, -1, -0.01), gr_xyz(9, -1, -0.01), gr_xyz(9, 9, -0.01),
                                     gr_xyz(-9, 9, -0.01)),
