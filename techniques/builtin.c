@@ -5,9 +5,9 @@ const gr_technique *const *gr_builtin_techniques(void)
     static const gr_technique *const techniques[] = {
         // &gr_technique_infinite_far_plane,
 
-        // &gr_technique_oblique_clip,
+        &gr_technique_oblique_clip,
 
-        // &gr_technique_projection_depth_offset,
+        &gr_technique_projection_depth_offset,
 
         // &gr_technique_linear_depth,
 
