@@ -29,7 +29,7 @@ static void build_lit_shapes(gr_scene *scene)
             ->attenuation[1] = 0.1 * i;
     gr_add_spot_light(scene, gr_xyz(0, 4, 3), gr_xyz(0, 0, 0), gr_rgb(3, 3, 2), 30, 20, 70)->falloff = 2;
     gr_add_spot_light(scene, gr_xyz(3, 3, 4), gr_xyz(2, 1, -1), gr_rgb(1, 3, 2), 30, 10, 60);
-    gr_set_camera(scene, gr_xyz(0, 1.5, 5), gr_xyz(0, 1.5 + 5 * tan(M_PI / 18), 0), 60, 0.5, 50);
+    gr_set_camera(scene, gr_xyz(0, 1.5, 4), gr_xyz(0, 1.5 + 4 * tan(M_PI / 18), 0), 60, 0.5, 50);
 }
 
 static oracle_frame *render_shapes(const char *assignments)
@@ -80,7 +80,7 @@ TEST(deferred_stores_the_ray_cast_depth_and_normal)
                    0.056 + degrees_slack);
         tested++;
     }
-    CHECK(tested > WIDTH * HEIGHT / 3);
+    CHECK_THAT(tested > WIDTH * HEIGHT / 3, "only %d pixels were tested", tested);
     oracle_free(frame);
 }
 
@@ -110,7 +110,7 @@ static void check_radiance(const char *assignments)
                   1e-3, i % WIDTH, i / WIDTH);
         tested++;
     }
-    CHECK(tested > WIDTH * HEIGHT / 3);
+    CHECK_THAT(tested > WIDTH * HEIGHT / 3, "only %d pixels were tested", tested);
     oracle_free(frame);
 }
 
