@@ -30,7 +30,7 @@ static double land(const void *user, double x, double z)
         double cliffs = 0.4 * gr_smoothstep(0.2, -0.15, beyond) + 0.18 * gr_smoothstep(-0.25, -0.55, beyond);
         height = fmax(height, b[3] * (0.42 * talus * talus + cliffs));
     }
-    return 0.2 + height + 0.25 * fractal(x * 0.35, z * 0.35, 7) + 0.04 * crags;
+    return 0.2 + height + 0.25 * fractal(x * 0.35, z * 0.35, 7) + 0.05 * fractal(x * 1.7, z * 1.7, 11);
 }
 
 /* u is steepness and v is height: scrub and sand where it is flat, strata where it is steep. */
@@ -54,9 +54,9 @@ void gr_scene_canyon(gr_scene *scene)
     for (gr_vertex *v = terrain->vertices; v < terrain->vertices + terrain->vertex_count; v++)
         v->uv = (gr_vec2){0.1F + 0.7F * (1 - v->normal.y), 0.02F + v->position.y / (float)HIGHEST * 0.9F};
     gr_add_object(scene, "terrain", terrain, rock, gr_identity());
-    gr_add_sun(scene, gr_xyz(-0.9, -0.36, -0.2), gr_rgb(2, 1.6, 1.15));
-    scene->ambient = gr_rgb(0.26, 0.32, 0.5);
-    scene->sky_horizon = gr_hex(0xf4d4b0);
-    scene->sky_zenith = gr_hex(0x5888d0);
-    gr_set_camera(scene, gr_xyz(0.8, 4.4, 10.4), gr_xyz(0, 0.7, 0), 34, 0.5, 60);
+    gr_add_sun(scene, gr_xyz(-0.9, -0.27, -0.14), gr_rgb(2.3, 1.8, 1.2));
+    scene->ambient = gr_rgb(0.17, 0.22, 0.4);
+    scene->sky_horizon = gr_hex(0xa8c8ec);
+    scene->sky_zenith = gr_hex(0x3870c8);
+    gr_set_camera(scene, gr_xyz(0.8, 4.6, 10.8), gr_xyz(0, 0.8, 0), 35, 0.5, 60);
 }

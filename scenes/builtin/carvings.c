@@ -89,8 +89,8 @@ void gr_scene_carvings(gr_scene *scene)
     gr_add_object(scene, "wall", gr_tile(gr_shape_plane(scene, 12, 3, 4), 0.55, 0.55), bricks, upright);
 
     /* On the floor the sun stands just beside +u, where the horizon map's azimuths wrap around. */
-    gr_add_sun(scene, gr_xyz(-1, -0.5, -0.08), gr_rgb(1.7, 1.35, 0.95));
-    gr_add_lamp(scene, gr_xyz(-1.25, 0.45, -0.95), 0.06, gr_rgb(3.2, 1.9, 0.8), 9);
-    scene->ambient = gr_rgb(0.13, 0.16, 0.24);
-    gr_set_camera(scene, gr_xyz(1.3, 2, 2.6), gr_xyz(0, 0, -0.35), 42, 0.3, 30);
+    gr_add_sun(scene, gr_xyz(-1, -0.3, -0.08), gr_rgb(1.9, 1.55, 1.1));
+    gr_add_lamp(scene, gr_xyz(-0.9, 0.4, -1.3), 0.05, gr_rgb(1.5, 0.85, 0.35), 8);
+    scene->ambient = gr_rgb(0.11, 0.14, 0.22);
+    gr_set_camera(scene, gr_xyz(1.1, 1.8, 1.9), gr_xyz(0, 0, -0.65), 42, 0.3, 30);
 }

@@ -73,15 +73,16 @@ void gr_adapt_to_relief(gr_scene *scene, const gr_settings *settings, bool bare_
 {
     if (!bare_mesh)
         return;
-    gr_material *stone = gr_add_textured(scene, "carved stone", GR_PATTERN_STONE, gr_rgb(1, 1, 1));
-    stone->height_scale = 0.03F;
+    gr_material *stone = gr_add_textured(scene, "carved stone", GR_PATTERN_STONE, gr_rgb(1, 0.8, 0.55));
+    gr_material *paving = gr_add_textured(scene, "paving", GR_PATTERN_STONE, gr_rgb(0.45, 0.55, 0.7));
+    stone->height_scale = paving->height_scale = 0.04F;
     for (gr_object *object = scene->objects; object < scene->objects + scene->object_count; object++) {
         if (object->subject && !object->mesh->has_uv) {
             gr_scene_fail(scene, GR_ERROR_SCENE,
                           "\"%s\" has no UVs, and %s needs them to lay a height map on it", object->name,
                           settings->technique->name);
         } else if (!object->subject) {
-            object->material = stone;
+            object->material = paving;
         } else if (!object->material->height_map && object->role == GR_ROLE_OPAQUE) {
             object->mesh = gr_tile(gr_copy_mesh(scene, object->mesh), 3, 3);
             object->material = stone;
