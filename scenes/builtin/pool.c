@@ -37,8 +37,8 @@ void gr_flood_scene(gr_scene *scene, bool is_stage)
     center.y = scene->bounds.min.y + fmax(0.23 * size.y, 0.01 * width);
     gr_object *floor = is_stage ? gr_find_object(scene, "floor") : NULL;
     if (floor) {
-        width = 30;
-        floor->mesh = gr_tile(gr_shape_plane(scene, 2 * width, 2 * width, 24), 0.6, 0.6);
+        width = 80;
+        floor->mesh = gr_tile(gr_shape_plane(scene, width, width, 32), 0.6, 0.6);
         floor->material = add_mosaic(scene);
     }
     add_water(scene, center, width, width);

@@ -93,7 +93,7 @@ static void read_material(loader *l)
     const char *name = l->section->name;
     const gr_property *pattern = get(l, "pattern");
     gr_vec3 albedo =
-        color(l, "albedo", pattern || get(l, "texture") ? gr_rgb(1, 1, 1) : gr_rgb(0.7, 0.7, 0.7));
+        color(l, "albedo", pattern || get(l, "texture") ? gr_rgb(1, 1, 1) : gr_rgb(0.4, 0.4, 0.4));
     gr_material *m = pattern ? gr_add_textured(l->scene, name, (gr_pattern)pattern->choice, albedo)
                              : gr_add_material(l->scene, name, albedo);
     if (!*name)
@@ -173,7 +173,7 @@ static void add_geometry(loader *l, const gr_material *material)
         add_mesh_file(l, mesh->text, !material);
     } else {
         gr_mesh *made = gr_make_shape(l->scene, shape);
-        material = material ? material : gr_add_material(l->scene, "default", gr_rgb(0.7, 0.7, 0.7));
+        material = material ? material : gr_add_material(l->scene, "default", gr_rgb(0.4, 0.4, 0.4));
         gr_add_object(l->scene, gr_shape_name(shape->choice), made, material, gr_identity());
         if (blame(l, "fit"))
             gr_scene_fail(l->scene, GR_ERROR_SCENE,
@@ -284,11 +284,21 @@ static void read_light(loader *l)
     CHECK_VALUES(l, gr_check_light, light);
 }
 
+/* What a default camera frames: the scene without its floors, unless it has particles or nothing else. */
+static gr_bounds standing_bounds(const loader *l)
+{
+    gr_bounds bounds = gr_no_bounds();
+    for (int i = 0; i < l->scene->object_count; i++)
+        if (l->scene->objects[i].bounds.max.y > l->scene->objects[i].bounds.min.y)
+            bounds = gr_bounds_union(bounds, l->scene->objects[i].bounds);
+    return gr_bounds_empty(bounds) || l->scene->particle_count ? l->bounds : bounds;
+}
+
 static void read_camera(loader *l)
 {
     double fov = number(l, "fov", 40);
     gr_camera *camera = &l->scene->camera;
-    *camera = gr_frame_bounds(l->bounds, gr_xyz(-0.5, -0.45, -1), gr_clamp(fov, 1, 179));
+    *camera = gr_frame_bounds(standing_bounds(l), gr_xyz(-0.5, -0.45, -1), gr_clamp(fov, 1, 179));
     camera->fov_y_degrees = fov;
     camera->position = vector(l, "position", camera->position);
     camera->target = vector(l, "target", camera->target);

@@ -54,9 +54,9 @@ static void set_outside(gr_scene *scene, const survey *s, gr_dmat4 front)
     gr_dvec3 margin = {0.04, 0.04, 0.04};
     gr_bounds framed = {gr_sub(s->bounds.min, margin), gr_add(s->bounds.max, margin)};
     scene->camera = gr_frame_bounds(framed, gr_transform_direction(front, gr_xyz(-0.45, -pitch, -1)), 35);
-    gr_add_sun(scene, gr_transform_direction(front, gr_xyz(0.45, -0.8, -0.6)), gr_rgb(0.8, 0.72, 0.6));
+    gr_add_sun(scene, gr_transform_direction(front, gr_xyz(0.6, -0.85, -0.4)), gr_rgb(1.05, 0.92, 0.74));
     gr_add_point_light(scene, gr_transform_point(front, gr_xyz(2.6, 1.8, -1.2)), gr_rgb(0.4, 0.7, 1.3), 14);
-    gr_add_spot_light(scene, gr_transform_point(front, gr_xyz(3, 4, 3.5)), center, gr_rgb(1.3, 1.15, 0.95),
+    gr_add_spot_light(scene, gr_transform_point(front, gr_xyz(0.5, 4.5, 3.5)), center, gr_rgb(0.8, 0.72, 0.6),
                       30, 24, 42);
 }
 
@@ -65,11 +65,11 @@ static void set_inside(gr_scene *scene, const survey *s, gr_dmat4 front)
     gr_dvec3 center = gr_bounds_center(s->bounds);
     double height = s->bounds.max.y;
     scene->camera = gr_frame_bounds(s->bounds, gr_transform_direction(front, gr_xyz(-0.06, -0.04, -1)), 40);
-    gr_add_sun(scene, gr_transform_direction(front, gr_xyz(0.25, -0.35, -1)), gr_rgb(0.3, 0.28, 0.25));
-    gr_add_point_light(scene, gr_transform_point(front, gr_xyz(0, 0.82 * height, 0.15)),
-                       gr_rgb(1.2, 1.05, 0.85), 8);
+    gr_add_sun(scene, gr_transform_direction(front, gr_xyz(0.45, -0.4, -1)), gr_rgb(0.16, 0.15, 0.14));
+    gr_add_point_light(scene, gr_transform_point(front, gr_xyz(0.1, 0.8 * height, 0.45)),
+                       gr_rgb(1.9, 1.65, 1.3), 6);
     gr_add_spot_light(scene, gr_transform_point(front, gr_xyz(0.7, 0.8 * height, 3)), center,
-                      gr_rgb(0.4, 0.4, 0.45), 30, 25, 50);
+                      gr_rgb(0.15, 0.15, 0.2), 30, 25, 50);
 }
 
 void gr_stage_mesh(gr_scene *scene, const char *path)
@@ -80,7 +80,11 @@ void gr_stage_mesh(gr_scene *scene, const char *path)
     if (s.area == 0)
         gr_scene_fail(scene, GR_ERROR_SCENE, "%s: no face has any area, so there is nothing to draw", path);
     (is_room(&s) ? set_inside : set_outside)(scene, &s, gr_rotation(gr_xyz(0, 1, 0), front_degrees(&s)));
-    const gr_material *paving = gr_add_textured(scene, "floor", GR_PATTERN_CHECKER, gr_rgb(0.3, 0.33, 0.38));
+    /* Dark surroundings, so that automatic exposure leaves the subject bright. */
+    gr_material *paving = gr_add_textured(scene, "floor", GR_PATTERN_CHECKER, gr_rgb(0.11, 0.13, 0.17));
+    paving->specular = 0.05f;
     gr_add_object(scene, "floor", gr_shape_plane(scene, 12, 12, 12), paving, gr_identity());
-    scene->ambient = gr_rgb(0.15, 0.16, 0.2);
+    scene->ambient = gr_rgb(0.08, 0.09, 0.13);
+    scene->sky_zenith = gr_rgb(0.04, 0.1, 0.3);
+    scene->sky_horizon = scene->fog_color = gr_rgb(0.07, 0.1, 0.17);
 }

@@ -111,8 +111,14 @@ gr_mesh *gr_shape_cylinder(gr_scene *scene, double radius, double height, int se
 
 gr_mesh *gr_shape_cone(gr_scene *scene, double radius, double height, int segments)
 {
-    gr_profile_point profile[] = {{0, -height / 2}, {radius, -height / 2}, {0, height / 2}};
-    return lathe(scene, "cone", profile, 3, segments);
+    /* The tip has no one normal, so its triangles shade in streaks. Rings keep them small. */
+    enum { RINGS = 10 };
+    gr_profile_point profile[RINGS + 2] = {{0, -height / 2}};
+    for (int i = 0; i <= RINGS; i++) {
+        double share = (double)((RINGS - i) * (RINGS - i)) / (RINGS * RINGS);
+        profile[i + 1] = (gr_profile_point){share * radius, (0.5 - share) * height};
+    }
+    return lathe(scene, "cone", profile, RINGS + 2, segments);
 }
 
 gr_mesh *gr_shape_sphere(gr_scene *scene, double radius, int segments)

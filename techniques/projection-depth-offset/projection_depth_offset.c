@@ -87,7 +87,7 @@ const gr_technique gr_technique_projection_depth_offset = {
             {"e",
              "constant: the relative change of the matrix term; negative is nearer",
              GR_PARAMETER_FLOAT,
-             {-0.005},
+             {-0.0028},
              -0.5,
              0.5},
         },
