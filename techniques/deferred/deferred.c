@@ -110,5 +110,6 @@ const gr_technique gr_technique_deferred = {
               {"final", "albedo", "position", "depth", "normal", "blurred", "hdr", "lights"},
               .qualified = true}},
     .scene = gr_scene_lantern_court,
+    .adapt = gr_darken_stage,
     .record = record,
 };

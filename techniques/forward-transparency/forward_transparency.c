@@ -7,14 +7,14 @@
 /* A bare mesh becomes glass, unless it has some already. */
 static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
 {
-    (void)settings;
+    gr_darken_stage(scene, settings, bare_mesh);
     if (!bare_mesh || gr_count_role(scene, GR_ROLE_TRANSPARENT) > 0)
         return;
     for (int i = 0; i < scene->object_count; i++) {
         gr_object *object = &scene->objects[i];
         if (object->subject) {
             object->role = GR_ROLE_TRANSPARENT;
-            scene->materials[object->material->index]->opacity = 0.45f;
+            scene->materials[object->material->index]->opacity = 0.22f;
         }
     }
 }

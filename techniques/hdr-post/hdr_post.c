@@ -9,15 +9,16 @@
 /* A bare mesh gets something to glow, and some mist. */
 static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
 {
-    (void)settings;
     if (!bare_mesh)
         return;
-    double size = GR_STAGE_SIZE;
-    gr_add_lamp(scene, gr_scale(gr_xyz(-0.7, 0.4, 0.2), size), 0.04 * size, gr_rgb(3, 1.4, 0.4), 2.5 * size);
-    gr_add_lamp(scene, gr_scale(gr_xyz(0.65, 0.15, -0.3), size), 0.03 * size, gr_rgb(0.4, 1.2, 3),
-                2.5 * size);
-    scene->fog_color = scene->sky_horizon;
-    scene->fog_density = (float)(0.05 / size);
+    gr_darken_stage(scene, settings, bare_mesh);
+    gr_dmat4 to_world = gr_inverse(gr_camera_view(&scene->camera));
+    double depth = gr_length(gr_sub(scene->camera.target, scene->camera.position)), size = GR_STAGE_SIZE;
+    gr_add_lamp(scene, gr_transform_point(to_world, gr_scale(gr_xyz(-0.36, 0.14, -1), depth)), 0.018 * depth,
+                gr_rgb(2, 0.9, 0.25), 3 * size);
+    gr_add_lamp(scene, gr_transform_point(to_world, gr_scale(gr_xyz(0.33, -0.03, -0.9), depth)),
+                0.012 * depth, gr_rgb(0.25, 0.8, 2), 3 * size);
+    scene->fog_density = (float)(0.12 / size);
 }
 
 static float number(const gr_recorder *rec, const char *name)

@@ -19,6 +19,20 @@ gr_post gr_default_post(void)
     return (gr_post){.softness = 0.15f, .glow_threshold = 1, .glow = 0.5f, .key = 0.18f, .white = 4};
 }
 
+void gr_darken_stage(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
+{
+    (void)settings;
+    const gr_object *floor =
+        bare_mesh && scene->object_count ? &scene->objects[scene->object_count - 1] : NULL;
+    if (!floor || floor->subject)
+        return;
+    gr_material *paving = scene->materials[floor->material->index];
+    paving->albedo = gr_to_vec3(gr_scale(gr_to_dvec3(paving->albedo), 0.6));
+    scene->ambient = gr_rgb(0.06, 0.07, 0.11);
+    scene->sky_zenith = gr_rgb(0.002, 0.004, 0.014);
+    scene->sky_horizon = scene->fog_color = gr_rgb(0.024, 0.036, 0.08);
+}
+
 void gr_add_fog_pass(gr_recorder *rec, const gr_gbuffer *gbuffer, const gr_texture *radiance,
                      const gr_fog *fog)
 {

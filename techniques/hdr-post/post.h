@@ -27,4 +27,8 @@ gr_post gr_default_post(void);
 /* Adds the passes from an RGBA16F target of the case's size to "final", which it returns. */
 gr_texture *gr_add_post(gr_recorder *rec, const gr_texture *radiance, const gr_post *post);
 
+/* An adapt function for techniques that end in gr_add_post. Automatic exposure turns an evenly bright
+ * picture grey, so a bare mesh gets a dark floor and backdrop. */
+void gr_darken_stage(gr_scene *scene, const gr_settings *settings, bool bare_mesh);
+
 #endif
