@@ -17,6 +17,8 @@ const char *gr_print_exact_glsl(const module *shader, program *p);
 void gr_print_glsl_interface(text *out, const module *shader, gr_stage stage, bool renames_outputs);
 
 #define GLSL_BLOCK_START "layout(std140, binding = 0) uniform gr_uniforms {\n"
+/* Vulkan needs a size for points, and HLSL has none. */
+#define GLSL_POINT_SIZE "#ifdef GR_POINTS\n    gl_PointSize = 1.0;\n#endif\n"
 
 /* The shortest digits that read back as this finite float, with a point or an exponent. */
 const char *gr_float_digits(float number);

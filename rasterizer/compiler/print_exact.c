@@ -185,6 +185,8 @@ const char *gr_print_exact_glsl(const module *shader, program *p)
     gr_analyze(p, TARGET_GLSL);
     glsl_printer g = {.depth = 1};
     print_block(&g, &p->root);
+    if (p->stage == GR_STAGE_VERTEX)
+        gr_print(&g.code, GLSL_POINT_SIZE);
     const char *body = contents(&g.code);
 
     text out = {0};
