@@ -164,7 +164,8 @@ int gr_block_cost(const block *b);
 /* fold.c: arithmetic, simplified. Unused operands are NULL. */
 instruction *gr_operate(program *p, opcode op, instruction *a, instruction *b);
 instruction *gr_select(program *p, instruction *condition, instruction *a, instruction *b);
-/* Gives a NaN that arithmetic made the same bits everywhere. */
+
+/* nan.c: gives a NaN that arithmetic made the same bits everywhere. */
 instruction *gr_settle_nan(program *p, instruction *value);
 
 /* operations.c */

@@ -157,6 +157,7 @@ const char *gr_print_native_glsl(const module *shader, gr_stage stage)
     if (gr_find_global(shader, "saturate")->reached[stage])
         gr_print(&out, "#define saturate(x) clamp(x, 0.0, 1.0)\n");
     print_source(&out, shader, stage);
-    gr_print(&out, "\nvoid main()\n{\n    %s();\n%s}\n", entry->name, stage == GR_STAGE_VERTEX ? GLSL_POINT_SIZE : contents(&widened));
+    gr_print(&out, "\nvoid main()\n{\n    %s();\n%s}\n", entry->name,
+             stage == GR_STAGE_VERTEX ? GLSL_POINT_SIZE : contents(&widened));
     return contents(&out);
 }

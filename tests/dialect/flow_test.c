@@ -56,8 +56,8 @@ static void transcribe(gr_tracer *tracer, const gr_trace_site *site, unsigned la
     CHECK_CONTAINS(site->file, "dialect_traced.shader");
     word first = {.u = values ? values[0][t->lane] : 0};
     size_t used = strlen(t->lines);
-    snprintf(t->lines + used, sizeof t->lines - used, "%d %s %s[%d]=%g, ", site->line, site->function, site->name,
-             site->rows, site->scalar == GR_SCALAR_FLOAT ? (double)first.f : first.i);
+    snprintf(t->lines + used, sizeof t->lines - used, "%d %s %s[%d]=%g, ", site->line, site->function,
+             site->name, site->rows, site->scalar == GR_SCALAR_FLOAT ? (double)first.f : first.i);
 }
 
 static void check_transcript(int lane, const char *expected)
@@ -77,9 +77,11 @@ static void check_transcript(int lane, const char *expected)
 
 TEST(a_tracer_hears_each_assignment_that_a_lane_reaches_in_order)
 {
-    check_transcript(0, "10 fragment total[2]=9, 11 fragment i[1]=0, 13 fragment large[1]=0, 16 fragment result[4]=9, ");
-    check_transcript(2, "10 fragment total[2]=9, 11 fragment i[1]=0, "
-                        "3 doubled amount[1]=9, 5 doubled return[1]=18, 12 fragment total[2]=18, 11 fragment i[1]=1, "
-                        "3 doubled amount[1]=18, 5 doubled return[1]=36, 12 fragment total[2]=36, 11 fragment i[1]=2, "
-                        "13 fragment large[1]=1, 15 fragment discard[0]=0, ");
+    check_transcript(
+        0, "10 fragment total[2]=9, 11 fragment i[1]=0, 13 fragment large[1]=0, 16 fragment result[4]=9, ");
+    check_transcript(
+        2, "10 fragment total[2]=9, 11 fragment i[1]=0, "
+           "3 doubled amount[1]=9, 5 doubled return[1]=18, 12 fragment total[2]=18, 11 fragment i[1]=1, "
+           "3 doubled amount[1]=18, 5 doubled return[1]=36, 12 fragment total[2]=36, 11 fragment i[1]=2, "
+           "13 fragment large[1]=1, 15 fragment discard[0]=0, ");
 }

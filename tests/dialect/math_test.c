@@ -115,7 +115,8 @@ TEST(min_and_max_ignore_nan_and_order_zeros)
 
 TEST(round_takes_ties_to_even)
 {
-    static const float cases[] = {0.5F, 1.5F, 2.5F, -2.5F, -3.5F, 0.49999997F, -0.3F, 8388609, 1e30F, INFINITY};
+    static const float cases[] = {0.5F,        1.5F,  2.5F,    -2.5F, -3.5F,
+                                  0.49999997F, -0.3F, 8388609, 1e30F, INFINITY};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         CHECK_EQ(of(BOUNDS, cases[i], 0)[3].u, (word){rintf(cases[i])}.u);
 }

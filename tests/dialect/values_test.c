@@ -27,7 +27,8 @@ static void run(int which, int low, int high)
     uint64_t seed = 5;
     for (int i = 0; i < FRAGMENTS; i++)
         for (int k = 0; k < 4; k++)
-            call.given[i][k].f = i % 256 > 200 ? call.given[i - 1][k].f : (float)floor(test_uniform(&seed, low, high));
+            call.given[i][k].f =
+                i % 256 > 200 ? call.given[i - 1][k].f : (float)floor(test_uniform(&seed, low, high));
     uniforms.which = which;
     invoke(&call);
 }
@@ -83,7 +84,8 @@ TEST(discarded_fragments_go_on_as_helpers)
     for (int n = 0; n < FRAGMENTS; n++) {
         CHECK_EQ(call.live[n], call.given[n][1].f >= 0);
         if (call.live[n])
-            CHECK_EQ(call.result[n][0].f, 3 * (fmaxf(call.given[n | 1][0].f, 0) - fmaxf(call.given[n & ~1][0].f, 0)));
+            CHECK_EQ(call.result[n][0].f,
+                     3 * (fmaxf(call.given[n | 1][0].f, 0) - fmaxf(call.given[n & ~1][0].f, 0)));
     }
 }
 
@@ -148,7 +150,8 @@ static void draw_lookups(gr_image *image, int which)
     gr_set_int(draw, "which", which);
     gr_set_int(draw, "taps", TAPS);
     gr_run *execution = gr_run_create(test_context(), frame, &err);
-    CHECK_OK(execution && gr_run_frame(execution, &err) && gr_run_read(execution, image, target, 0, &err), err);
+    CHECK_OK(execution && gr_run_frame(execution, &err) && gr_run_read(execution, image, target, 0, &err),
+             err);
     gr_run_destroy(execution);
     gr_frame_destroy(frame);
 }
