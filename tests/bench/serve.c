@@ -4,7 +4,6 @@
 #include "tests/bench/workloads.h"
 #include <string.h>
 #include <sys/resource.h>
-#include <time.h>
 
 typedef struct session {
     const gr_backend *backend;
@@ -17,10 +16,10 @@ typedef struct session {
     gr_error err;
 } session;
 
-double bench_seconds(void)
+double bench_seconds(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
@@ -72,7 +71,7 @@ static bool draw_first_frame(session *s, const bench_server *server)
            s->backend->read(s->run, &s->final, final, 0, &s->err);
 }
 
-static bool draw_again(session *s)
+static bool draw_again(session *s, clockid_t clock)
 {
     int first = 0, count = s->frame->pass_count;
     for (int i = 0; i < s->frame->pass_count; i++) {
@@ -81,9 +80,9 @@ static bool draw_again(session *s)
             count = 1;
         }
     }
-    double start = bench_seconds();
+    double start = bench_seconds(clock);
     bool drawn = s->backend->run_passes(s->run, first, count, &s->err);
-    s->reply.seconds = bench_seconds() - start;
+    s->reply.seconds = bench_seconds(clock) - start;
     return drawn;
 }
 
@@ -109,10 +108,11 @@ static bool serve(session *s, const bench_server *server)
     s->reply.declined = job.tuned && !(server->tune && server->tune(s->frame));
     if (s->reply.declined)
         return send_reply(s);
+    clockid_t clock = job.cpu_time ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC;
     bool ok = draw_first_frame(s, server) && send_reply(s);
     for (int request; ok && (request = getchar()) != EOF;)
         ok = request == BENCH_IMAGE ? send_bytes(s, s->final.texels, gr_image_bytes(&s->final))
-                                    : draw_again(s) && send_reply(s);
+                                    : draw_again(s, clock) && send_reply(s);
     return ok;
 }
 

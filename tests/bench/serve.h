@@ -6,6 +6,7 @@
 
 #include "golden/backend.h"
 #include "techniques/settings.h"
+#include <time.h>
 
 enum { BENCH_TEXT_BYTES = 256 };
 
@@ -13,7 +14,8 @@ typedef struct bench_job {
     char name[GR_CASE_NAME_BYTES];
     char setting[BENCH_TEXT_BYTES]; /* KEY=VALUE, or empty */
     int width, height, threads;
-    bool tuned; /* for a peer: draw with the other form of the GLSL (peer/tune.h) */
+    bool cpu_time; /* sum over the threads, in place of the time that passes */
+    bool tuned;    /* for a peer: draw with the other form of the GLSL (peer/tune.h) */
 } bench_job;
 
 enum {
@@ -41,6 +43,6 @@ typedef struct bench_server {
 /* `PROGRAM serve` serves. Anything else is the goldrast command, with the workloads as its techniques. */
 int bench_main(int argc, char **argv, const bench_server *server);
 
-double bench_seconds(void);
+double bench_seconds(clockid_t clock);
 
 #endif

@@ -31,6 +31,7 @@ static void choose_llvmpipe(const contestant *c)
     snprintf(threads, sizeof threads, "%d", c->job.threads);
     setenv("LP_NUM_THREADS", threads, 1);
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("EGL_LOG_LEVEL", "fatal", 1); /* Mesa 26 warns of that even on its software device */
     setenv("GALLIUM_DRIVER", "llvmpipe", 1);
     setenv("MESA_NO_ERROR", "1", 1); /* no validation of calls, as in a shipped program */
     setenv("MESA_SHADER_CACHE_DISABLE", "false", 1);
@@ -113,9 +114,9 @@ static double time_frame(contestant *c)
 
 static double time_start(contestant *c)
 {
-    double start = bench_seconds();
+    double start = bench_seconds(CLOCK_MONOTONIC);
     contestant_start(c);
-    double seconds = bench_seconds() - start;
+    double seconds = bench_seconds(CLOCK_MONOTONIC) - start;
     contestant_stop(c);
     return seconds;
 }

@@ -19,6 +19,7 @@ static const char help[] =
     "  --size WxH       (default: 1920x1080)\n"
     "  --set KEY=VALUE  one setting, for every case\n"
     "  --mesa PREFIX    a second Mesa; the faster one is the peer (default: $GOLDRAST_MESA)\n"
+    "  --cpu            for `speed` on a busy machine: time that the threads ran, added up\n"
     "  --alone          goldrast only\n\n"
     "$GOLDRAST_ISA chooses the instruction set. goldrast's own subcommands work on the workloads too.\n\n"
     "  goldrast-bench speed --mesa ~/mesa 'load-*' tiny-draws\n"
@@ -58,13 +59,11 @@ static void read_size(bench_job *job, char *text)
 
 static void read_options(bench_plan *plan, int argc, char **argv)
 {
-    static const struct option options[] = {{"threads", required_argument, NULL, 't'},
-                                            {"rounds", required_argument, NULL, 'r'},
-                                            {"size", required_argument, NULL, 'z'},
-                                            {"set", required_argument, NULL, 's'},
-                                            {"mesa", required_argument, NULL, 'm'},
-                                            {"alone", no_argument, NULL, 'a'},
-                                            {0}};
+    static const struct option options[] = {
+        {"threads", required_argument, NULL, 't'}, {"rounds", required_argument, NULL, 'r'},
+        {"size", required_argument, NULL, 'z'},    {"set", required_argument, NULL, 's'},
+        {"mesa", required_argument, NULL, 'm'},    {"cpu", no_argument, NULL, 'c'},
+        {"alone", no_argument, NULL, 'a'},         {0}};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 't')
             plan->job.threads = whole_number(optarg, "--threads", GR_MAX_THREADS);
@@ -76,6 +75,8 @@ static void read_options(bench_plan *plan, int argc, char **argv)
             snprintf(plan->job.setting, sizeof plan->job.setting, "%s", optarg);
         else if (option == 'm')
             plan->mesa_prefix = optarg;
+        else if (option == 'c')
+            plan->job.cpu_time = true;
         else if (option == 'a')
             plan->alone = true;
         else
@@ -114,6 +115,8 @@ static gr_exit measure(const struct mode *mode, int argc, char **argv)
                 .threads = (int)gr_clamp((double)processors, 1, GR_MAX_THREADS)},
     };
     read_options(&plan, argc - 1, argv + 1);
+    if (plan.job.cpu_time && mode->run != bench_speed)
+        bench_die("--cpu is only for `speed`");
     choose_cases(&plan, mode, argv + 1 + optind, argc - 1 - optind);
     signal(SIGPIPE, SIG_IGN); /* a child that fails is reported where it is next spoken to */
     setvbuf(stdout, NULL, _IOLBF, 0);

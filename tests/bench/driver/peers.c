@@ -94,8 +94,8 @@ static void print_heading(const race *r, const bench_plan *plan)
     for (int i = 0; i < r->count; i++)
         if (!r->all[i].job.tuned)
             printf("%s\n", r->all[i].reply.renderer);
-    printf("%dx%d, %d threads, medians of %d rounds, in ms\n\n%-26s %9s", plan->job.width, plan->job.height,
-           plan->job.threads, plan->rounds, "workload", "goldrast");
+    printf("%dx%d, %d threads, medians of %d rounds, in %sms\n\n%-26s %9s", plan->job.width, plan->job.height,
+           plan->job.threads, plan->rounds, plan->job.cpu_time ? "CPU " : "", "workload", "goldrast");
     if (r->count > 1)
         printf(" %9s %8s %8s  %s", "llvmpipe", "speedup", "differs", "fastest peer");
     printf("\n");

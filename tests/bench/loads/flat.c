@@ -40,13 +40,13 @@ static bool record_particles(gr_recorder *rec, gr_error *err)
             "particles", particles, PARTICLES, sizeof *particles, {{"particle", 4}}, .borrow = true});
     gr_texture *smoke = bench_target(rec, "smoke", GR_FORMAT_RGBA16F);
     gr_pass_desc pass = {BENCH_MEASURED_PASS, .color = {{{smoke}, true, {1, 1, 1, 0}}}};
-    gr_vec2 half_size = {PARTICLE_PIXELS / (float)rec->width, PARTICLE_PIXELS / (float)rec->height};
+    gr_vec2 half_size = {PARTICLE_PIXELS / 1920.0f, PARTICLE_PIXELS / 1080.0f};
     GR_SET(gr_add_draw(gr_add_pass(rec->frame, &pass), &desc), "half_size", half_size);
     bench_show(rec, smoke, gr_with_row(gr_identity(), 2, (gr_dvec4){.w = 1}));
     return true;
 }
 
-/* The stones in 8 bits, sunk so that most rays take most of the steps. */
+/* The stones in 8 bits, sunk so that a ray takes about half of the steps. */
 static gr_texture *add_heights(const gr_recorder *rec)
 {
     const gr_map *map = rec->scene->materials[0]->height_map;
@@ -54,7 +54,7 @@ static gr_texture *add_heights(const gr_recorder *rec)
     size_t count = (size_t)map->width * (size_t)map->height;
     uint8_t *heights = gr_frame_alloc(rec->frame, count, 1);
     for (size_t i = 0; heights && i < count; i++)
-        heights[i] = (uint8_t)(wide[i] >> 9);
+        heights[i] = (uint8_t)(wide[i] / 340);
     return gr_add_texture(rec->frame, &(gr_texture){"heights", GR_TEXTURE_2D, GR_FORMAT_R8, map->width,
                                                     map->height, .data = heights, .borrow = true});
 }
@@ -75,8 +75,9 @@ static bool record_parallax(gr_recorder *rec, gr_error *err)
 static bool record_draws(gr_recorder *rec, gr_error *err)
 {
     (void)err;
-    gr_pass_desc targets = {BENCH_MEASURED_PASS,
-                            .color = {{{bench_target(rec, "final", GR_FORMAT_RGBA8)}, true}}};
+    gr_pass_desc targets = {
+        BENCH_MEASURED_PASS,
+        .color = {{{bench_target(rec, "final", GR_FORMAT_RGBA8)}, true, {0.2f, 0.2f, 0.2f, 1}}}};
     targets.depth = (gr_depth_target){{bench_target(rec, "depth", GR_FORMAT_D24S8)}, true, true, 1};
     gr_pass *pass = gr_add_pass(rec->frame, &targets);
     gr_draw_desc desc = {"sprite",

@@ -7,7 +7,7 @@ GR_SHADER(load_volume);
 GR_SHADER(load_shade);
 GR_SHADER(load_depth);
 
-enum { GBUFFER_TARGETS = 4, GBUFFER_TRIANGLES = 250000, LIGHTS = 16, VOLUMES = 32, SHADOW_MAP_SIZE = 2048 };
+enum { GBUFFER_TARGETS = 4, GBUFFER_TRIANGLES = 250000, LIGHTS = 16, VOLUMES = 72, SHADOW_MAP_SIZE = 2048 };
 
 /* Each is named as the light's shader reads it. */
 static const struct gbuffer_target {
@@ -40,7 +40,7 @@ static bool record_gbuffer(gr_recorder *rec, gr_error *err)
 {
     (void)err;
     gr_pass_desc gbuffer = fill_gbuffer(rec, BENCH_MEASURED_PASS, gr_number(rec->settings, "triangles"));
-    bench_show(rec, gbuffer.color[0].view.texture, gr_scaling(3, 3, 3));
+    bench_show(rec, gbuffer.color[0].view.texture, gr_scaling(2, 2, 2));
     return true;
 }
 
@@ -114,7 +114,7 @@ static bool record_stencil(gr_recorder *rec, gr_error *err)
     gr_stencil_state odd = {GR_COMPARE_NOT_EQUAL, .ignore = 0xfe};
     gr_add_draw(gr_add_pass(rec->frame, &(gr_pass_desc){"shade", .color = {{albedo}}, .depth = {depth}}),
                 &(gr_draw_desc){"shade", &gr_shader_load_shade, {.stencil_front = odd}, .count = 3});
-    bench_show(rec, albedo.texture, gr_scaling(3, 3, 3));
+    bench_show(rec, albedo.texture, gr_scaling(2, 2, 2));
     return true;
 }
 

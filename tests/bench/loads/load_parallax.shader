@@ -34,5 +34,5 @@ void fragment()
     }
     float back = gap < 0.0 ? gap / (gap - above) : 0.0;
     vec3 albedo = textureGrad(albedo_map, at - stride * back, dFdx(uv), dFdy(uv)).rgb;
-    color = vec4(albedo * (0.5 + 2.5 * (level + back * STEP_HEIGHT)), 1.0);
+    color = vec4(albedo * (0.5 + 2.0 * (level + back * STEP_HEIGHT)), 1.0);
 }

@@ -3,48 +3,63 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FETCH "texelFetch"
+/* Each sampler's name gets a macro of its own, so that a call picks one even from inside another macro. */
+static const char dispatch[] =
+    "\n#define texelFetch(t, p, l) FETCH_##t(p, l)"
+    "\n#define texelFetchOffset(t, p, l, offset) FETCH_##t((p) + (offset), l)"
+    "\n#define SAMPLE(t, p, size) textureLod(t, (vec2(p) + 0.5) * (1.0 / size), 0.0)";
 
-/* The first form takes a size that is known; the others serve samplers that are function parameters. */
-static const char replacements[] =
-    "\nvec4 sample_texel(vec2 scale, sampler2D t, ivec2 p, int l)"
-    " { return textureLod(t, (vec2(p) + 0.5) * scale, 0.0); }"
-    "\nvec4 sample_texel(sampler2D t, ivec2 p, int l)"
-    " { return textureLod(t, (vec2(p) + 0.5) / vec2(textureSize(t, l)), float(l)); }"
-    "\nvec4 sample_texel(sampler3D t, ivec3 p, int l) { return texelFetch(t, p, l); }"
-    "\n#define sample_texelOffset texelFetchOffset"
-    "\n#define sample_sized(scale, t, p, l) sample_texel(scale, t, p, l)"
-    "\n#define sample_sizedOffset(scale, t, p, l, o) sample_texel(scale, t, (p) + (o), l)";
-
-/* The one-level 2D texture that a call's first argument names, if any. */
-static const gr_texture *named_texture(const gr_draw *draw, const char *arguments)
+static void begin_macro(FILE *out, const char *name, int length)
 {
-    const gr_shader *shader = draw->desc.shader;
-    size_t length = strcspn(arguments, ", ");
-    for (int i = 0; i < shader->texture_count; i++) {
-        const char *name = shader->textures[i].name;
+    fprintf(out, "\n#undef FETCH_%.*s\n#define FETCH_%.*s(p, l) ", length, name, length, name);
+}
+
+static bool can_sample(const gr_binding *binding)
+{
+    return binding->texture->kind == GR_TEXTURE_2D && binding->texture->levels == 1 &&
+           binding->sampler.filter == GR_FILTER_NEAREST;
+}
+
+static void define_for_uniforms(FILE *out, const gr_draw *draw)
+{
+    for (int i = 0; i < draw->desc.shader->texture_count; i++) {
+        const char *name = draw->desc.shader->textures[i].name;
         const gr_texture *texture = draw->bindings[i].texture;
-        if (strlen(name) == length && strncmp(name, arguments, length) == 0)
-            return texture->kind == GR_TEXTURE_2D && texture->levels == 1 ? texture : NULL;
+        begin_macro(out, name, (int)strlen(name));
+        if (can_sample(&draw->bindings[i]))
+            fprintf(out, "SAMPLE(%s, p, vec2(%d, %d))", name, texture->width, texture->height);
+        else
+            fprintf(out, "plain_fetch(%s, p, l)", name);
     }
-    return NULL;
+}
+
+/* A function's parameter may stand for any texture, so its size is asked for. */
+static void define_for_parameters(FILE *out, const char *source, const char *type, const char *function)
+{
+    for (const char *at = source; (at = strstr(at, type)) != NULL;) {
+        at += strlen(type);
+        int length = (int)strcspn(at, ",); ");
+        if (at[length] == ';')
+            continue;
+        begin_macro(out, at, length);
+        fprintf(out, "%s(%.*s, p, l)", function, length, at);
+    }
 }
 
 static void print_rewritten(FILE *out, const gr_draw *draw, const char *source)
 {
-    const char *rest = source + strcspn(source, "\n");
-    fprintf(out, "%.*s%s", (int)(rest - source), source, replacements);
-    for (const char *call; (call = strstr(rest, FETCH)) != NULL;) {
-        const char *suffix = call + strlen(FETCH), *arguments = suffix + strcspn(suffix, "(");
-        arguments += *arguments == '(';
-        const gr_texture *texture = named_texture(draw, arguments);
-        fprintf(out, "%.*s%s%.*s", (int)(call - rest), rest, texture ? "sample_sized" : "sample_texel",
-                (int)(arguments - suffix), suffix);
-        if (texture)
-            fprintf(out, "1.0 / vec2(%d, %d), ", texture->width, texture->height);
-        rest = arguments;
-    }
-    fputs(rest, out);
+    const char *body = source + strcspn(source, "\n");
+    fprintf(out, "%.*s", (int)(body - source), source);
+    fputs("\nvec4 plain_fetch(sampler2D t, ivec2 p, int l) { return texelFetch(t, p, l); }"
+          "\nvec4 plain_fetch(sampler3D t, ivec3 p, int l) { return texelFetch(t, p, l); }"
+          "\nvec4 sampled_fetch(sampler2D t, ivec2 p, int l)"
+          " { return textureLod(t, (vec2(p) + 0.5) / vec2(textureSize(t, l)), float(l)); }",
+          out);
+    fputs(dispatch, out);
+    define_for_uniforms(out, draw);
+    define_for_parameters(out, body, "sampler2D ", "sampled_fetch");
+    define_for_parameters(out, body, "sampler3D ", "plain_fetch");
+    fputs(body, out);
 }
 
 static bool rewrite(gr_frame *frame, gr_draw *draw)
@@ -52,7 +67,7 @@ static bool rewrite(gr_frame *frame, gr_draw *draw)
     const gr_shader *shader = draw->desc.shader;
     const char *source = shader->glsl[GR_MATH_NATIVE][GR_STAGE_FRAGMENT];
     gr_document document;
-    if (!strstr(source, FETCH) || !gr_document_open(&document, NULL))
+    if (!strstr(source, "texelFetch") || !gr_document_open(&document, NULL))
         return false;
     print_rewritten(document.out, draw, source);
     gr_shader *copy = gr_document_close(&document, NULL) ? gr_frame_alloc(frame, 1, sizeof *copy) : NULL;
