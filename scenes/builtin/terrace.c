@@ -33,9 +33,10 @@ static void add_ball_pile(gr_scene *scene, double x, double z, double radius)
     const gr_material *red = gr_add_material(scene, "red", gr_hex(0xe86860));
     const gr_mesh *ball = gr_shape_sphere(scene, radius, 24);
     for (int i = 0; i < 4; i++) {
-        gr_dmat4 offset = i < 3 ? gr_translation(1.14 * radius, 0, 0) : gr_translation(0, 1.62 * radius, 0);
+        double out = i < 3 ? 1.14 * radius : 0, angle = gr_radians(120.0 * i - 15);
         gr_add_object(scene, "ball", ball, red,
-                      gr_mul(gr_place(x, 0.94 * radius, z, 15 + 120.0 * i, 1), offset));
+                      gr_place(x + out * gr_cos(angle), (i < 3 ? 0.94 : 2.56) * radius,
+                               z + out * gr_sin(angle), 15, 1));
     }
 }
 
