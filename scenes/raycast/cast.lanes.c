@@ -234,16 +234,21 @@ INLINE void close_rays(walk *w, const triangles_view *view, const int32_t *list,
 
 static NOINLINE void visit_leaf(walk *w, const gr_bvh_leaf *leaf, const node_view *parent, int child)
 {
+    /* The arithmetic goes first, so that it overlaps the unpredictable branches of the listing. */
+    triangles_view views[VECTORS];
+    bool visible[VECTORS], any_visible = false;
+    UNROLL
+    for (int v = 0; v < VECTORS; v++) {
+        visible[v] = any(view_triangles(&views[v], &w->bundle, leaf, v * LANES));
+        any_visible |= visible[v];
+    }
     int32_t list[GR_MAX_BUNDLE_RAYS + LANES];
-    int count = list_rays_toward(list, w, parent, child);
-    for (int first = 0; count > 0 && first < BVH_WIDTH; first += LANES) {
-        triangles_view view;
-        if (!any(view_triangles(&view, &w->bundle, leaf, first)))
-            continue;
-        if (w->bundle.max_distance < INFINITY)
-            close_rays(w, &view, list, count, true);
-        else
-            close_rays(w, &view, list, count, false);
+    int count = any_visible ? list_rays_toward(list, w, parent, child) : 0;
+    for (int v = 0; v < VECTORS; v++) {
+        if (visible[v] && w->bundle.max_distance < INFINITY)
+            close_rays(w, &views[v], list, count, true);
+        else if (visible[v])
+            close_rays(w, &views[v], list, count, false);
     }
 }
 
