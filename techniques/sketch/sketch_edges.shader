@@ -1,16 +1,14 @@
 // Ink is the squared magnitude of the Sobel gradient, summed over all four channels.
-#include "techniques/sketch/neighbors.glsl"
 
 uniform vec4 weights;
-out vec4 color;
 
-void fragment()
+float apply_kernel(vec4 taps[9])
 {
-    vec4 taps[9];
-    read_neighbors(taps);
     vec4 Gx = (taps[2] - taps[0]) + 2.0 * (taps[5] - taps[3]) + (taps[8] - taps[6]);
     vec4 Gy = (taps[6] - taps[0]) + 2.0 * (taps[7] - taps[1]) + (taps[8] - taps[2]);
     vec4 squared_gradient = Gx * Gx + Gy * Gy;
     float ink = saturate(dot(weights, squared_gradient));
-    color = vec4(vec3(1.0 - ink), 1.0);
+    return 1.0 - ink;
 }
+
+#include "techniques/sketch/neighbors.glsl"
