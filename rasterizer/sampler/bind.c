@@ -24,13 +24,13 @@ static texel_type type_of(const gr_format_info *format)
     return bits == 8 ? TEXEL_UNORM8 : bits == 10 ? TEXEL_RGB10A2 : bits == 16 ? TEXEL_UNORM16 : TEXEL_DEPTH24;
 }
 
-static bool margin_wraps(const gr_texture *texture, const gr_sampler *sampler)
+/* Whether no side is above the limit, and every axis repeats or has the other wrap. */
+static bool repeats_within(const gr_texture *texture, const gr_sampler *sampler, gr_wrap other, int limit)
 {
-    if (texture->kind == GR_TEXTURE_CUBE || texture->width > MAX_COARSE_SIZE ||
-        texture->height > MAX_COARSE_SIZE)
+    if (texture->kind == GR_TEXTURE_CUBE || texture->width > limit || texture->height > limit)
         return false;
     for (int axis = 0; axis < (texture->kind == GR_TEXTURE_3D ? 3 : 2); axis++)
-        if (sampler->wrap[axis] != GR_WRAP_CLAMP && sampler->wrap[axis] != GR_WRAP_REPEAT)
+        if (sampler->wrap[axis] != GR_WRAP_REPEAT && sampler->wrap[axis] != other)
             return false;
     return true;
 }
@@ -44,7 +44,9 @@ static sampler_traits traits_of(const gr_storage *storage, const gr_sampler *sam
         .type = (int8_t)type_of(format),
         .channels = (int8_t)(format->depth ? 1 : format->channels),
         .bytes = (int8_t)gr_copied_texel_bytes(texture->format),
-        .access = linear && margin_wraps(texture, sampler) ? ACCESS_FOOTPRINTS : ACCESS_TEXELS,
+        .access = linear && repeats_within(texture, sampler, GR_WRAP_CLAMP, MAX_COARSE_SIZE)
+                      ? ACCESS_FOOTPRINTS
+                      : ACCESS_TEXELS,
         .kind = (int8_t)texture->kind,
         .filter = (int8_t)(linear                          ? FILTER_LINEAR
                            : sampler->mip == GR_MIP_LINEAR ? FILTER_NEAREST
@@ -56,6 +58,8 @@ static sampler_traits traits_of(const gr_storage *storage, const gr_sampler *sam
         traits.access = ACCESS_TILES;
         traits.bytes = (int8_t)(format->depth || format->bytes < 4 ? 4 : format->bytes);
     }
+    traits.repeats = (int8_t)(traits.access == ACCESS_FOOTPRINTS &&
+                              repeats_within(texture, sampler, GR_WRAP_REPEAT, MAX_NARROW_SIZE));
     return traits;
 }
 

@@ -17,15 +17,24 @@ INLINE void find_word_rows(word_rows *rows, const gr_bound_texture *t, const gr_
             rows->word[place >> t->places_per_word_shift] = (vi *)lookup->out[t->order[place]];
 }
 
-INLINE void decode_rows_as(sampler_traits k, const gr_bound_texture *t, const gr_lookup *lookup,
-                           const vi *words, int first_place, int places)
+/* One word of each vector's texels: a row, or else a tile's plane at the places of a batch. */
+typedef struct word_source {
+    const vi *row;
+    const uint32_t *plane;
+    const int32_t *quad;
+    const bool *whole;
+} word_source;
+
+INLINE void decode_as(sampler_traits k, const gr_bound_texture *t, const gr_lookup *lookup, word_source from,
+                      int first_place, int places)
 {
     vf *out[4] = {0};
     UNROLL
     for (int i = 0; i < places; i++)
         out[i] = first_place + i < t->traits.channels ? lookup->out[t->order[first_place + i]] : NULL;
     for (int vector = 0, count = lookup->count; vector < count; vector++) {
-        vi word = words[vector];
+        vi word = from.row ? from.row[vector]
+                           : load_quads(from.plane, &from.quad[vector * QUADS], from.whole[vector]);
         UNROLL
         for (int i = 0; i < places; i++)
             if (out[i])
@@ -33,23 +42,25 @@ INLINE void decode_rows_as(sampler_traits k, const gr_bound_texture *t, const gr
     }
 }
 
-static NOINLINE void decode_rare_rows(const gr_bound_texture *t, const gr_lookup *lookup, const vi *words,
+static NOINLINE void decode_rare_type(const gr_bound_texture *t, const gr_lookup *lookup, word_source from,
                                       int word)
 {
     int shift = t->places_per_word_shift;
-    decode_rows_as(t->traits, t, lookup, words, word << shift, shift == 1 ? 2 : 4);
+    decode_as(t->traits, t, lookup, from, word << shift, shift == 1 ? 2 : 4);
 }
 
-INLINE void decode_rows(const gr_bound_texture *t, const gr_lookup *lookup, const vi *words, int word)
+INLINE void decode_word(const gr_bound_texture *t, const gr_lookup *lookup, word_source from, int word)
 {
     if (t->traits.type == TEXEL_UNORM8)
-        decode_rows_as((sampler_traits){.type = TEXEL_UNORM8}, t, lookup, words, 0, 4);
+        decode_as((sampler_traits){.type = TEXEL_UNORM8}, t, lookup, from, 0, 4);
     else if (t->traits.type == TEXEL_HALF)
-        decode_rows_as((sampler_traits){.type = TEXEL_HALF}, t, lookup, words, 2 * word, 2);
+        decode_as((sampler_traits){.type = TEXEL_HALF}, t, lookup, from, 2 * word, 2);
     else if (t->traits.type == TEXEL_DEPTH24)
-        decode_rows_as((sampler_traits){.type = TEXEL_DEPTH24}, t, lookup, words, 0, 1);
+        decode_as((sampler_traits){.type = TEXEL_DEPTH24}, t, lookup, from, 0, 1);
     else if (t->traits.type != TEXEL_FLOAT)
-        decode_rare_rows(t, lookup, words, word);
+        decode_rare_type(t, lookup, from, word);
+    else if (!from.row)
+        decode_as((sampler_traits){.type = TEXEL_FLOAT}, t, lookup, from, word, 1);
 }
 
 void gr_write_missing_channels(const gr_bound_texture *texture, const gr_lookup *lookup)
@@ -105,7 +116,7 @@ void gr_read_points(const gr_bound_texture *texture, const gr_lookup *lookup, co
             continue;
         if (tiles)
             read_plane(rows.word[word], plane_of(texture, word), places, lookup->count, outside[word]);
-        decode_rows(texture, lookup, rows.word[word], word);
+        decode_word(texture, lookup, (word_source){rows.word[word]}, word);
     }
     if (texture->traits.channels == 4)
         return;
@@ -164,40 +175,55 @@ void gr_fetch(const gr_bound_texture *texture, const gr_lookup *lookup)
 #define PLANE_X(offset) (((offset) >> 2 & 60) | ((offset) >> 1 & 2) | ((offset)&1))
 #define PLANE_Y(offset) (((offset) >> 6 & 60) | ((offset) >> 2 & 2) | ((offset) >> 1 & 1))
 
-/* Moves a vector that is one pane of its tile by the lookup's offset, if it stays within the texture. */
-INLINE bool place_moved_pane(point_place *place, const gr_bound_texture *t, const gr_lookup *lookup,
-                             const gr_places *own, int offset)
+/* Takes as many vectors as one has quads, with a lane for each pane of their windows. Returns the mask
+ * of the lanes whose vector is a pane itself, and stays within the texture when moved by the offset. */
+INLINE unsigned move_panes(vi *panes, const gr_bound_texture *t, const gr_lookup *lookup,
+                           const gr_places *own, int first)
 {
-    int64_t x = (int64_t)lookup->offset[0] + own->tile_x * TILE_SIZE + PLANE_X(offset);
-    int64_t y = (int64_t)lookup->offset[1] + own->tile_y * TILE_SIZE + PLANE_Y(offset);
-    if (offset % LANES || x < 0 || y < 0 || x + PANE_WIDTH > t->levels.size[0][0] ||
-        y + PANE_HEIGHT > t->levels.size[1][0])
-        return false;
-    place->source = POINT_WINDOW;
-    place->window = window_at(t, (int)x, (int)y);
-    place->outside = mask_none();
-    return true;
+    const mip_level level = base_level(&t->levels);
+    vi lane = lane_index(), offset = permute_i(load_i(&own->quad[first * QUADS]), (lane >> 2) * QUADS);
+    vu x = (vu)PLANE_X(offset) + (uint32_t)(own->tile_x * TILE_SIZE) + (uint32_t)lookup->offset[0];
+    vu y = (vu)PLANE_Y(offset) + (uint32_t)(own->tile_y * TILE_SIZE) + (uint32_t)lookup->offset[1];
+    vu last_x = x + (PANE_WIDTH - 1), last_y = y + (PANE_HEIGHT - 1);
+    vi pane_x = select_i(nonzero(lane & 1), (vi)last_x, (vi)x),
+       pane_y = select_i(nonzero(lane & 2), (vi)last_y, (vi)y);
+    vm inside = lt_u((vu)pane_x, (vu)level.size[0]) & lt_u((vu)pane_y, (vu)level.size[1]);
+    *panes = texel_offset(t, (sampler_traits){.access = ACCESS_TILES}, &level,
+                          select_i(inside, pane_x & -PANE_WIDTH, splat_i(0)),
+                          select_i(inside, pane_y & -PANE_HEIGHT, splat_i(0)), splat_i(0));
+    return mask_bits(inside & eq_i(offset & (LANES - 1), splat_i(0)));
+}
+
+INLINE void place_near(point_place *place, const gr_bound_texture *t, const gr_lookup *lookup,
+                       const gr_places *own, int vector, vm live)
+{
+    const mip_level level = base_level(&t->levels);
+    vi lane = lane_index(), offset = permute_i(load_i(&own->quad[vector * QUADS]), lane >> 2) + (lane & 3);
+    vi at[3] = {PLANE_X(offset) + own->tile_x * TILE_SIZE, PLANE_Y(offset) + own->tile_y * TILE_SIZE};
+    place_fetch(place, t, (sampler_traits){.bytes = t->traits.bytes, .access = t->traits.access}, lookup,
+                &level, at, live);
 }
 
 static NOINLINE void fetch_near(const gr_bound_texture *t, const gr_lookup *lookup, const gr_places *own,
                                 int first)
 {
     point_place places[ROW_VECTORS];
-    sampler_traits k = {.bytes = t->traits.bytes, .access = t->traits.access};
-    const mip_level level = base_level(&t->levels);
-    const vi lane = lane_index();
-    const vi moved_pane = window_column(PLANE_X(lane) + (lookup->offset[0] & (PANE_WIDTH - 1))) +
-                          window_row(PLANE_Y(lane) + (lookup->offset[1] & (PANE_HEIGHT - 1)));
-    for (int vector = 0; vector < lookup->count; vector++) {
-        const int32_t *quad = &own->quad[(first + vector) * QUADS];
-        if (HAS_WINDOWS && k.access == ACCESS_TILES && own->whole[first + vector] &&
-            place_moved_pane(&places[vector], t, lookup, own, quad[0])) {
-            places[vector].index = moved_pane;
-            continue;
+    const vi index = window_column(PLANE_X(lane_index()) + (lookup->offset[0] & (PANE_WIDTH - 1))) +
+                     window_row(PLANE_Y(lane_index()) + (lookup->offset[1] & (PANE_HEIGHT - 1)));
+    for (int group = 0, count = lookup->count; group < count; group += QUADS) {
+        vi panes = splat_i(0);
+        unsigned moved = HAS_WINDOWS && t->traits.access == ACCESS_TILES
+                             ? move_panes(&panes, t, lookup, own, first + group)
+                             : 0;
+        for (int i = 0; i < QUADS && group + i < count; i++) {
+            point_place *place = &places[group + i];
+            place->index = index;
+            place->outside = mask_none();
+            place->source = POINT_WINDOW;
+            memcpy(&place->window, (const window *)&panes + i, sizeof place->window);
+            if ((moved >> 4 * i & 15) != 15 || !own->whole[first + group + i])
+                place_near(place, t, lookup, own, first + group + i, lookup->live[group + i]);
         }
-        vi offset = permute_i(load_i(quad), lane >> 2) + (lane & 3);
-        vi at[3] = {PLANE_X(offset) + own->tile_x * TILE_SIZE, PLANE_Y(offset) + own->tile_y * TILE_SIZE};
-        place_fetch(&places[vector], t, k, lookup, &level, at, lookup->live[vector]);
     }
     gr_read_points(t, lookup, places, false);
 }
@@ -229,18 +255,12 @@ void gr_fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, cons
         return;
     }
     int tile = places->tile_y * texture->levels.row_step[0] + places->tile_x * texture->tile_words;
-    word_rows rows;
-    find_word_rows(&rows, texture, lookup);
-    for (int word = 0; word * 4 < texture->traits.bytes; word++) {
-        vi *words = rows.word[word];
-        if (!words)
-            continue;
-        const uint32_t *plane = plane_of(texture, word) + tile;
-        for (int vector = 0; vector < count; vector++)
-            words[vector] =
-                load_quads(plane, &places->quad[(first + vector) * QUADS], places->whole[first + vector]);
-        decode_rows(texture, lookup, words, word);
-    }
+    word_source from = {NULL, plane_of(texture, 0) + tile, &places->quad[first * QUADS],
+                        &places->whole[first]};
+    unsigned words = needed_words(texture, lookup, texture->traits.channels);
+    for (int word = 0; words >> word; word++, from.plane += PLANE_WORDS)
+        if (words >> word & 1)
+            decode_word(texture, lookup, from, word);
     if (texture->traits.channels < 4)
         gr_write_missing_channels(texture, lookup);
 }

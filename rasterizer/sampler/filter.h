@@ -21,17 +21,16 @@ typedef struct channel_rows {
 } channel_rows;
 
 /* Each split rounds one part and gives the rest to the other. No product exceeds 16 bits. */
-INLINE void split_weights(footprint *f, vi share, vi fraction_x, vi fraction_y)
+INLINE void split_weights(footprint *f, bool share_is_256)
 {
-    vs right = ((vs)share * (vs)fraction_x + 128) >> 8, left = (vs)share - right;
-    vs lower_right = (right * (vs)fraction_y + 128) >> 8, lower_left = (left * (vs)fraction_y + 127) >> 8;
+    vs share = (vs)f->share, x = (vs)f->fraction[0], y = (vs)f->fraction[1];
+    vs right = share_is_256 ? x : (share * x + 128) >> 8, left = share - right;
+    vs lower_right = (right * y + 128) >> 8;
+    vs lower_left = share_is_256 ? y - lower_right : (left * y + 127) >> 8;
     f->weight[0] = (vi)(left - lower_left);
     f->weight[1] = (vi)(right - lower_right);
     f->weight[2] = (vi)lower_left;
     f->weight[3] = (vi)lower_right;
-    f->share = share;
-    f->fraction[0] = fraction_x;
-    f->fraction[1] = fraction_y;
 }
 
 INLINE vi far_slice_share(vi share, vi fraction_z)
@@ -50,19 +49,28 @@ INLINE void add_unorm8(vs sums[2], const footprint *f, int channels)
     }
 }
 
+/* The sum of a one-byte footprint that was loaded as one word, two taps to a multiplication. */
+INLINE vs sum_paired_bytes(const footprint *f)
+{
+    vs word = (vs)f->words[0][0];
+    return (vs)(dot16((vi)(word & 255), f->weight[0] | f->weight[1] << 16) +
+                dot16((vi)(word >> 8), f->weight[2] | f->weight[3] << 16));
+}
+
 /* A sum of 8-bit codes as a 16-bit code. */
 INLINE vs widen_sum8(vs sum)
 {
     return sum + ((sum + 128) >> 8);
 }
 
-INLINE void write_unorm8(const channel_rows *rows, int vector, const vs sums[2])
+INLINE void write_unorm8(const channel_rows *rows, int vector, const vs sums[2], int channels)
 {
+    vi codes[2] = {(vi)widen_sum8(sums[0]), (vi)widen_sum8(sums[1])};
     UNROLL
     for (int place = 0; place < 4; place++)
         if (rows->row[place])
-            rows->row[place][vector] =
-                from_unorm(field((vi)widen_sum8(sums[place & 1]), place >> 1 << 4, 16), 16);
+            rows->row[place][vector] = from_unorm(
+                channels > 2 ? field(codes[place & 1], place >> 1 << 4, 16) : codes[place & 1], 16);
 }
 
 /* What enters the sum for the other normalised formats. */

@@ -37,6 +37,11 @@ INLINE int slice_count(sampler_traits k)
     return k.kind == GR_TEXTURE_3D ? 2 : 1;
 }
 
+INLINE bool is_one_footprint(sampler_traits k)
+{
+    return !k.mips && slice_count(k) == 1;
+}
+
 /* Every coordinate enters here. For a cube, out[2] is the face. */
 INLINE void read_coordinates(vi out[3], const sampling *s, int vector)
 {
@@ -52,7 +57,8 @@ INLINE void read_coordinates(vi out[3], const sampling *s, int vector)
         if (s->k.access == ACCESS_FOOTPRINTS && wrap != GR_WRAP_REPEAT)
             wrap = GR_WRAP_CLAMP; /* it is, and the compiler may as well know */
         if (axis < 2 || s->k.kind == GR_TEXTURE_3D)
-            out[axis] = fixed_coordinate(coord[axis][vector], wrap);
+            out[axis] = s->k.repeats ? narrow_coordinate(coord[axis][vector])
+                                     : fixed_coordinate(coord[axis][vector], wrap);
     }
 }
 
@@ -61,6 +67,8 @@ INLINE axis_taps find_taps(const sampling *s, const mip_level *level, const vi c
     gr_wrap wrap = s->texture->sampler.wrap[axis];
     bool linear = s->k.filter == FILTER_LINEAR;
     vi size = level->size[axis];
+    if (s->k.repeats)
+        return margin_taps(narrow_position(coordinates[axis], size), size, GR_WRAP_REPEAT, axis == 2);
     if (s->k.access == ACCESS_FOOTPRINTS)
         return margin_taps(texel_position(coordinates[axis], size, splat_i(0), true), size, wrap, axis == 2);
     vi fine = (vi)((vu)(MAX_COARSE_SIZE - max_i(level->size[0], level->size[1])) >> 31);
@@ -128,7 +136,8 @@ INLINE void place_footprints(footprint_place *places, const sampling *s, const m
     vi far = slice_count(s->k) > 1 ? far_slice_share(share, z.fraction) : splat_i(0);
     for (int slice = 0; slice < slice_count(s->k); slice++) {
         footprint_place *place = &places[slice];
-        place->share = slice ? far : share - far;
+        if (!is_one_footprint(s->k))
+            place->share = slice ? far : share - far;
         place->fraction[0] = x.fraction;
         place->fraction[1] = y.fraction;
         place->source = place_taps(place, s, level, &x, &y, slice ? z.texel[1] : z.texel[0], live);
@@ -208,8 +217,10 @@ INLINE void read_footprint(footprint *f, const sampling *s, const footprint_plac
     if (k.type == TEXEL_SRGB && k.bytes != WIDE_SRGB_BYTES && !k.compare)
         for (int tap = 0; tap < 4; tap++)
             widen_srgb(f->words[tap]);
-    bool only_footprint = !k.mips && slice_count(k) == 1;
-    split_weights(f, only_footprint ? splat_i(256) : place->share, place->fraction[0], place->fraction[1]);
+    f->share = is_one_footprint(k) ? splat_i(256) : place->share;
+    f->fraction[0] = place->fraction[0];
+    f->fraction[1] = place->fraction[1];
+    split_weights(f, is_one_footprint(k));
     if (k.kind == GR_TEXTURE_CUBE && place->source == TAPS_ACROSS_CUBE)
         share_cube_corner(f, place->outside);
 }

@@ -9,18 +9,21 @@ enum { ANY = -1 };
 
 /* clang-format off */
 #define SAMPLER_KERNELS(X) \
-    /* name          type           channels bytes access      kind        filter  compare mips */ \
-    X(rgba8,         TEXEL_UNORM8,  4,   4,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY) \
-    X(srgb,          TEXEL_SRGB,    4,   8,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY) \
-    X(r8_base,       TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
-    X(r8,            TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 1) \
-    X(r16_base,      TEXEL_UNORM16, 1,   2,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
-    X(r8_volume,     TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_3D, FILTER_LINEAR, 0, ANY) \
-    X(shadow_target, ANY,           1,   4,   ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 1, 0) \
-    X(rgba8_target,  TEXEL_UNORM8,  4,   4,   ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
-    X(half_target,   TEXEL_HALF,    ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
-    X(float_target,  TEXEL_FLOAT,   ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
-    X(point_target,  ANY,           ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_POINT,  0, 0)
+    /* name          type        channels bytes access          kind           filter compare mips repeats */ \
+    X(rgba8_repeat,  TEXEL_UNORM8,  4,   4,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 1,   1) \
+    X(rgba8,         TEXEL_UNORM8,  4,   4,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY, ANY) \
+    X(srgb_repeat,   TEXEL_SRGB,    4,   8,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 1,   1) \
+    X(srgb,          TEXEL_SRGB,    4,   8,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY, ANY) \
+    X(r8_repeat,     TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   1) \
+    X(r8,            TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY, ANY) \
+    X(r16_repeat,    TEXEL_UNORM16, 1,   2,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   1) \
+    X(r16,           TEXEL_UNORM16, 1,   2,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   ANY) \
+    X(r8_volume,     TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_3D, FILTER_LINEAR, 0, ANY, ANY) \
+    X(shadow_target, ANY,           1,   4,   ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 1, 0,   0) \
+    X(rgba8_target,  TEXEL_UNORM8,  4,   4,   ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   0) \
+    X(half_target,   TEXEL_HALF,    ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   0) \
+    X(float_target,  TEXEL_FLOAT,   ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   0) \
+    X(point_target,  ANY,           ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_POINT,  0, 0,   0)
 /* clang-format on */
 
 #define KERNEL_ENUMERATOR(name, ...) KERNEL_##name,
@@ -31,8 +34,8 @@ static inline __attribute__((always_inline)) sampler_traits fix_traits(sampler_t
                                                                        sampler_traits own)
 {
 #define FIXED(trait) .trait = (int8_t)(fixed.trait == ANY ? own.trait : fixed.trait)
-    return (sampler_traits){FIXED(type), FIXED(channels), FIXED(bytes),   FIXED(access),
-                            FIXED(kind), FIXED(filter),   FIXED(compare), FIXED(mips)};
+    return (sampler_traits){FIXED(type),   FIXED(channels), FIXED(bytes), FIXED(access), FIXED(kind),
+                            FIXED(filter), FIXED(compare),  FIXED(mips),  FIXED(repeats)};
 #undef FIXED
 }
 

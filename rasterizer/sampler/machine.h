@@ -105,20 +105,38 @@ INLINE const uint32_t *lanes_in_memory(const vi *a)
     return lanes;
 }
 
-/* The word at byte index * scale from memory. */
+INLINE int32_t word_at(const void *memory, size_t byte)
+{
+    int32_t word;
+    memcpy(&word, (const char *)memory + byte, sizeof word);
+    return word;
+}
+
+/* The word at byte index * scale from memory. Broadcasting and blending is cheaper than inserting. */
 INLINE vi load_word(const void *memory, const vi *index, size_t scale)
 {
     const uint32_t *lane = lanes_in_memory(index);
-    vi4 quads[QUADS];
+#define WORD(i) word_at(memory, lane[i] * scale)
+#if LANES == 16
+    __m512i all_quads = _mm512_setzero_si512();
     UNROLL
     for (int q = 0; q < QUADS; q++) {
-        int32_t words[4];
+        __m512i quad = _mm512_set1_epi32(WORD(4 * q));
         UNROLL
-        for (int i = 0; i < 4; i++)
-            memcpy(&words[i], (const char *)memory + lane[4 * q + i] * scale, sizeof words[i]);
-        quads[q] = (vi4){words[0], words[1], words[2], words[3]};
+        for (int i = 1; i < 4; i++)
+            quad = _mm512_mask_set1_epi32(quad, (vm)(0x1111 << i), WORD(4 * q + i));
+        all_quads = q ? _mm512_mask_blend_epi32((vm)(15 << 4 * q), all_quads, quad) : quad;
     }
-    return join_quads(quads);
+    return (vi)all_quads;
+#elif LANES == 8
+#define PAIR(i) _mm256_blend_epi32(_mm256_set1_epi32(WORD(i)), _mm256_set1_epi32(WORD((i) + 1)), 0xaa)
+    return (vi)_mm256_blend_epi32(_mm256_blend_epi32(PAIR(0), PAIR(2), 0xcc),
+                                  _mm256_blend_epi32(PAIR(4), PAIR(6), 0xcc), 0xf0);
+#undef PAIR
+#else
+    return (vi){WORD(0), WORD(1), WORD(2), WORD(3)};
+#endif
+#undef WORD
 }
 
 /* The four words from there. */

@@ -23,6 +23,17 @@ void gr_read_points(const gr_bound_texture *texture, const gr_lookup *lookup, co
 /* Channels that the format lacks are 0, and alpha 1. */
 void gr_write_missing_channels(const gr_bound_texture *texture, const gr_lookup *lookup);
 
+/* A bit for each word of a texel that holds a channel of the lookup. */
+INLINE unsigned needed_words(const gr_bound_texture *t, const gr_lookup *lookup, int channels)
+{
+    unsigned words = 0;
+    UNROLL
+    for (int place = 0; place < 4; place++)
+        words |= (unsigned)(place < channels && lookup->out[t->order[place]])
+                 << (place >> t->places_per_word_shift);
+    return words;
+}
+
 INLINE bool may_use_window(sampler_traits k)
 {
     return k.access == ACCESS_TILES && k.kind == GR_TEXTURE_2D && !k.mips;

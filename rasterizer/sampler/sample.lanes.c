@@ -4,6 +4,11 @@
 #include "rasterizer/sampler/kernels.h"
 #include "rasterizer/sampler/lod.h"
 
+INLINE vi lod_at(const sampling *s, const vi *lods, int vector)
+{
+    return s->k.mips && lods ? lods[vector] : splat_i(0);
+}
+
 INLINE void sample_points(const sampling *s, const vi *lods)
 {
     const gr_bound_texture *t = s->texture;
@@ -19,7 +24,7 @@ INLINE void sample_points(const sampling *s, const vi *lods)
         }
         vi coordinates[3];
         read_coordinates(coordinates, s, vector);
-        mip_level level = s->k.mips ? level_at(&t->levels, lods[vector] >> 8) : base;
+        mip_level level = s->k.mips ? level_at(&t->levels, lod_at(s, lods, vector) >> 8) : base;
         axis_taps x = find_taps(s, &level, coordinates, 0), y = find_taps(s, &level, coordinates, 1);
         axis_taps z = find_layers(s, &level, coordinates);
         place->outside = x.border[0] | y.border[0] | z.border[0];
@@ -49,7 +54,10 @@ INLINE void add_level(running_sums *sums, const sampling *s, int vector, const f
             sums->passed += compare_footprint(k, &prints[slice], s->texture->sampler.compare, reference);
     } else if (k.type == TEXEL_UNORM8) {
         for (int slice = 0; slice < slice_count(k); slice++)
-            add_unorm8(sums->unorm8, &prints[slice], k.channels);
+            if (k.bytes == 1 && k.access == ACCESS_FOOTPRINTS)
+                sums->unorm8[0] += sum_paired_bytes(&prints[slice]);
+            else
+                add_unorm8(sums->unorm8, &prints[slice], k.channels);
     } else if (k.type == TEXEL_SRGB) {
         add_srgb_level(&sums->srgb[0], prints, slice_count(k), 0);
         if (s->rows->row[2] || s->rows->row[3])
@@ -65,7 +73,7 @@ INLINE void write_filtered(const sampling *s, int vector, const running_sums *su
         if (s->lookup->out[0])
             s->lookup->out[0][vector] = to_float(sums->passed) * 0x1p-8F;
     } else if (k.type == TEXEL_UNORM8) {
-        write_unorm8(s->rows, vector, sums->unorm8);
+        write_unorm8(s->rows, vector, sums->unorm8, k.channels);
     } else if (k.type == TEXEL_SRGB) {
         write_srgb(s->rows, vector, sums->srgb);
     } else if (k.type == TEXEL_FLOAT) {
@@ -84,7 +92,7 @@ INLINE int place_sample(footprint_place *places, const sampling *s, int vector, 
 {
     const level_table *table = &s->texture->levels;
     vm live = s->lookup->live[vector];
-    vi coordinates[3], lod = s->k.mips ? lods[vector] : splat_i(0), coarse_share = lod & 255;
+    vi coordinates[3], lod = lod_at(s, lods, vector), coarse_share = lod & 255;
     read_coordinates(coordinates, s, vector);
     int levels = s->k.mips && any(nonzero(coarse_share) & live) ? 2 : 1;
     for (int i = 0; i < levels; i++) {
@@ -134,13 +142,11 @@ INLINE void sample_filtered(const sampling *s, const vi *lods)
 INLINE sampling prepare(channel_rows *rows, const gr_bound_texture *t, const gr_lookup *lookup,
                         sampler_traits k)
 {
-    unsigned words = 0;
     UNROLL
-    for (int place = 0; place < 4; place++) {
+    for (int place = 0; place < 4; place++)
         rows->row[place] = place < k.channels ? lookup->out[k.channels < 4 ? place : t->order[place]] : NULL;
-        words |= (unsigned)(rows->row[place] != NULL) << (place >> t->places_per_word_shift);
-    }
-    return (sampling){t, lookup, k, rows, k.bytes <= 4 || k.compare ? 1 : words};
+    return (sampling){t, lookup, k, rows,
+                      k.bytes <= 4 || k.compare ? 1 : needed_words(t, lookup, k.channels)};
 }
 
 INLINE void sample_vectors(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods,
@@ -167,6 +173,7 @@ INLINE sampler_traits lookup_traits(const gr_bound_texture *texture, const gr_lo
 {
     sampler_traits k = texture->traits;
     k.mips = (int8_t)(lods != NULL);
+    k.repeats = false;
     k.compare = (int8_t)(k.compare && lookup->reference);
     if (k.access == ACCESS_FOOTPRINTS && (lookup->offset[0] | lookup->offset[1]))
         k.access = ACCESS_TEXELS;
@@ -193,6 +200,7 @@ INLINE void sample_if_it_fits(const gr_bound_texture *texture, const gr_lookup *
 {
     sampler_traits own = texture->traits;
     own.mips = (int8_t)(lods != NULL);
+    own.repeats = false; /* a shortcut that is worth no test at run time */
     if (fixed.access == ACCESS_FOOTPRINTS ? lookup->offset[0] | lookup->offset[1]
                                           : fixed.compare && !lookup->reference)
         sample_generic(texture, lookup, lods);

@@ -12,6 +12,7 @@
 enum {
     MAX_PAIRED_BYTES = 4,
     WIDE_SRGB_BYTES = 8,       /* sRGB is copied as four marked values (texel.h) */
+    MAX_NARROW_SIZE = 1 << 11, /* times a coordinate, this fits 32 bits */
     MAX_COARSE_SIZE = 1 << 13, /* larger levels take one more bit of a coordinate */
 };
 
@@ -50,6 +51,7 @@ typedef struct sampler_traits {
     int8_t filter;   /* texel_filter */
     int8_t compare;  /* a boolean */
     int8_t mips;     /* a boolean: the lookup may leave level 0 */
+    int8_t repeats;  /* a boolean: footprints repeat along every axis, of at most MAX_NARROW_SIZE */
 } sampler_traits;
 
 /* Where the levels lie. Offsets count words in a target and texels in rows; all are below 2^31. */
