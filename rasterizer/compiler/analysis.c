@@ -128,7 +128,7 @@ void gr_analyze(program *p, target to)
                 mark_live(x, to);
     }
     EACH (x, p->all)
-        if (!x->block)
+        if (x->op == OP_CONSTANT || x->op == OP_INPUT || x->op == OP_LOAD)
             raise_spread(x, to);
     for (bool changed = true; changed;) {
         changed = false;

@@ -7,7 +7,7 @@ void gr_c_line(c_printer *c, bool batch_wide, const char *code)
         gr_print(&c->batch_code, "%*s%s\n", 4 * c->batch_depth, "", code);
     } else if (c->to == TARGET_TRACE) {
         /* All the code of a shader line stays on one line, for debuggers. */
-        if (c->at.file != c->printed_at.file || c->at.line != c->printed_at.line)
+        if (c->at.line != c->printed_at.line || !same(c->at.file->path, c->printed_at.file->path))
             gr_print(&c->vector_code, "\n#line %d %s\n", c->at.line, gr_quote(c->at.file->path));
         gr_print(&c->vector_code, "%s ", code);
         c->printed_at = c->at;

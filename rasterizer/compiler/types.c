@@ -38,12 +38,12 @@ const type *gr_array_type(const type *element, int length)
 const type *gr_builtin_type(const char *name)
 {
     static const type others[] = {
-        {TYPE_VOID, "void"},
-        {TYPE_SAMPLER, "sampler2D", 1, .texture_kind = GR_TEXTURE_2D},
-        {TYPE_SAMPLER, "sampler3D", 1, .texture_kind = GR_TEXTURE_3D},
-        {TYPE_SAMPLER, "samplerCube", 1, .texture_kind = GR_TEXTURE_CUBE},
-        {TYPE_SAMPLER, "sampler2DShadow", 1, .texture_kind = GR_TEXTURE_2D, .shadow = true},
-        {TYPE_SAMPLER, "samplerCubeShadow", 1, .texture_kind = GR_TEXTURE_CUBE, .shadow = true},
+        {TYPE_VOID, 0, "void"},
+        {TYPE_SAMPLER, 1, "sampler2D", .texture_kind = GR_TEXTURE_2D},
+        {TYPE_SAMPLER, 1, "sampler3D", .texture_kind = GR_TEXTURE_3D},
+        {TYPE_SAMPLER, 1, "samplerCube", .texture_kind = GR_TEXTURE_CUBE},
+        {TYPE_SAMPLER, 1, "sampler2DShadow", .texture_kind = GR_TEXTURE_2D, .shadow = true},
+        {TYPE_SAMPLER, 1, "samplerCubeShadow", .texture_kind = GR_TEXTURE_CUBE, .shadow = true},
     };
     for (int i = 0; i < COUNT_OF(others); i++)
         if (same(name, others[i].name))

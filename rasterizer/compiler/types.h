@@ -20,15 +20,15 @@ typedef struct member {
 
 typedef struct type {
     type_kind kind;
-    const char *name; /* equal for equal types */
     int scalars;
+    const char *name; /* equal for equal types */
     int std140_words, std140_alignment;
 
     gr_scalar scalar;
     int rows, columns;
 
-    const struct type *element;
     int length; /* 0 until an initializer gives it */
+    const struct type *element;
 
     LIST(member) members;
 
@@ -39,7 +39,7 @@ typedef struct type {
 /* A basic type within a larger one. */
 typedef LIST(member) leaf_list;
 
-const type *gr_basic_type(gr_scalar scalar, int rows, int columns);
+const type *gr_basic_type(gr_scalar scalar, int rows, int columns) __attribute__((returns_nonnull));
 const type *gr_array_type(const type *element, int length);
 /* NULL unless `name` is void or a basic or sampler type. */
 const type *gr_builtin_type(const char *name);
