@@ -1,0 +1,31 @@
+/* All that `check` finds out about one case: what its text, JSON and HTML are made from. */
+#ifndef GR_GOLDEN_CASE_CHECK_H
+#define GR_GOLDEN_CASE_CHECK_H
+
+#include "golden/case.h"
+#include "golden/check/verdict.h"
+
+typedef struct gr_target_check {
+    const gr_target *target;
+    char *path;
+    gr_image capture; /* with the declared conventions undone; verdict.wrong_size if it does not fit */
+    const gr_range *range;
+    gr_verdict verdict;
+    const char *cause; /* optional: a mistake that explains the failure, and the option that declares it */
+} gr_target_check;
+
+typedef struct gr_case_check {
+    gr_loaded_case loaded;
+    gr_tolerance *tolerance;
+    gr_target_check *targets; /* those captured, in the order that the frame finishes them */
+    int target_count;
+    const gr_target_check *first_wrong; /* NULL if the case passed */
+} gr_case_check;
+
+/* What `check` prints for the case, with no label before it and no line break after it. */
+void gr_print_case_check(FILE *out, const gr_call *call, const gr_case_check *check);
+/* The `goldrast pixel` command for a texel, ready to paste. */
+void gr_print_pixel_command(FILE *out, const gr_call *call, const gr_case_check *check,
+                            const gr_target *target, int x, int y);
+
+#endif
