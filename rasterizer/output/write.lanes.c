@@ -111,7 +111,8 @@ static void write_batch_carefully(const color_job *job)
         }
 }
 
-#ifdef GR_TRACE
+/* Unoptimised, nothing folds and the quick loops would only be copies of the general one. */
+#if defined(GR_TRACE) || !defined(__OPTIMIZE__)
 #define write_batch write_batch_carefully
 #else
 

@@ -83,7 +83,7 @@ TEST(stencil_follows_its_masks_and_ops)
         gr_canvas c =
             gr_canvas_create(5, 5, 1, GR_FORMAT_R32F, round % 2 ? GR_FORMAT_D24S8 : GR_FORMAT_D32F_S8);
         uint32_t a = test_random(&seed), b = test_random(&seed);
-        uint8_t value = round % 5 ? (uint8_t)(a >> 24) : (uint8_t) - (round % 3 == 0);
+        uint8_t value = (uint8_t)(round % 5 ? a >> 24 : round % 3 ? 0 : 255);
         gr_stencil_state s = {
             GR_COMPARE_NEVER + a % 8,    a >> 3 & 7, a >> 6 & 7, a >> 9 & 7, (uint8_t)b, (uint8_t)(b >> 8),
             (uint8_t)(b >> 16 & b >> 24)};
