@@ -61,21 +61,14 @@ INLINE vd round_down_to(vd x, vd unit)
     return nearest - (vd)((vl)unit & (nearest > x));
 }
 
-INLINE vf sum_one_footprint(const footprint *f, const tap_values *values, bool half)
+INLINE vf sum_one_footprint(const footprint *f, const tap_values *values)
 {
-    aligned_taps a = align_taps(f, values, half);
-    if (!half)
-        return narrow_d(round_away(exact_sum(f, &a, false, 0), false),
-                        round_away(exact_sum(f, &a, false, 1), false));
-    vf sum = splat_f(0);
-    UNROLL
-    for (int tap = 0; tap < 4; tap++)
-        sum = exact_fma_f(a.whole[tap], to_float(f->weight[tap]), sum);
-    return round_half_away(sum * (a.top * 0x1p-22F));
+    aligned_taps a = align_taps(f, values, false);
+    return narrow_d(round_away(exact_sum(f, &a, false, 0), false), round_away(exact_sum(f, &a, false, 1), false));
 }
 
 /* The accumulator has a base-16 exponent, and rounds down whatever lies below its unit. */
-static NOINLINE __attribute__((unused)) vf sum_footprints(const footprint *prints, const tap_values *values,
+INLINE vf sum_footprints(const footprint *prints, const tap_values *values,
                                                           int count, int slices, bool half)
 {
     vd total[2] = {0};
@@ -129,16 +122,52 @@ INLINE vf with_special_values(vf sum, const footprint *prints, const tap_values 
     return select_f(is_finite(special), select_f(minus_zero, splat_f(-0.0F), sum), special);
 }
 
-INLINE vf filter_floats(const footprint *prints, const tap_values *values, int count, int slices, bool half)
+static NOINLINE __attribute__((unused)) vf filter_any_floats(const footprint *prints, const tap_values *values,
+                                                             int count, int slices, bool half)
+{
+    return with_special_values(sum_footprints(prints, values, count, slices, half), prints, values, count, half);
+}
+
+INLINE vf filter_floats(const footprint *prints, const tap_values *values, int count, int slices)
+{
+    const vf *tap = values->tap;
+    if (count == 1 && all(is_finite(tap[0] + tap[1] + tap[2] + tap[3]) & mask_not(is_minus_zero(tap[0]))))
+        return sum_one_footprint(prints, values);
+    return filter_any_floats(prints, values, count, slices, false);
+}
+
+/* What all channels of a footprint of halves share. */
+typedef struct half_weights {
+    vf weight[4];
+    vi exponent_mask[4]; /* 0 for a tap without weight */
+} half_weights;
+
+/* One footprint of halves sums exactly in floats. Any tap that is not finite makes the result so too. */
+INLINE vf sum_finite_halves(const half_weights *w, const tap_values *values)
+{
+    vi exponents[4];
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        exponents[tap] = (vi)values->tap[tap] & w->exponent_mask[tap];
+    vi top = max_i(max_i(max_i(exponents[0], (vi)splat_f(0x1p-14F)), exponents[1]), max_i(exponents[2], exponents[3]));
+    vf scale = (vf)((vu)splat_f(0x1p14F) + (vu)splat_f(1) - (vu)top), sums[2] = {0};
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        sums[tap & 1] = exact_fma_f(trunc_f(values->tap[tap] * scale), w->weight[tap], sums[tap & 1]);
+    return (sums[0] + sums[1]) * (vf)(top - (22 << 23));
+}
+
+INLINE vf filter_halves(const footprint *prints, const half_weights *w, const tap_values *values, int count, int slices)
 {
     if (count > 1)
-        return with_special_values(sum_footprints(prints, values, count, slices, half), prints, values, count,
-                                   half);
-    const vf *tap = values->tap;
-    vf sum = sum_one_footprint(prints, values, half);
-    if (all(is_finite(tap[0] + tap[1] + tap[2] + tap[3]) & mask_not(is_minus_zero(tap[0]))))
-        return sum;
-    return with_special_values(sum, prints, values, 1, half);
+        return filter_any_floats(prints, values, count, slices, true);
+    vf sum = sum_finite_halves(w, values);
+    if (all(is_finite(sum) & mask_not(is_minus_zero(values->tap[0]))))
+        return round_half_away(sum);
+    tap_values copy = *values; /* so that the values need not be in memory on the usual path */
+    if (!all(is_finite(sum)))
+        return filter_any_floats(prints, &copy, 1, 1, true);
+    return with_special_values(round_half_away(sum), prints, values, 1, true);
 }
 
 INLINE void write_floats(const channel_rows *rows, int vector, const footprint *prints, int count, int slices)
@@ -152,7 +181,7 @@ INLINE void write_floats(const channel_rows *rows, int vector, const footprint *
             for (int tap = 0; tap < 4; tap++)
                 values[i].tap[tap] = (vf)prints[i].words[tap][place];
         }
-        rows->row[place][vector] = filter_floats(prints, values, count, slices, false);
+        rows->row[place][vector] = filter_floats(prints, values, count, slices);
     }
 }
 
@@ -168,6 +197,12 @@ INLINE vi half_pair(sampler_traits k, const vi words[4], int pair)
 INLINE void write_halves(sampler_traits k, const channel_rows *rows, int vector, const footprint *prints,
                          int count, int slices)
 {
+    half_weights w;
+    UNROLL
+    for (int tap = 0; tap < 4; tap++) {
+        w.weight[tap] = to_float(prints->weight[tap]);
+        w.exponent_mask[tap] = -prints->weight[tap] >> 31 & FLOAT_INFINITY;
+    }
     for (int pair = 0; pair < 2; pair++) {
         vf *const *out = &rows->row[2 * pair];
         if (!out[0] && !out[1])
@@ -185,7 +220,7 @@ INLINE void write_halves(sampler_traits k, const channel_rows *rows, int vector,
         UNROLL
         for (int i = 0; i < 2; i++)
             if (out[i])
-                out[i][vector] = filter_floats(prints, values[i], count, slices, true);
+                out[i][vector] = filter_halves(prints, &w, values[i], count, slices);
     }
 }
 

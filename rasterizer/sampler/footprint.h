@@ -202,11 +202,13 @@ INLINE void apply_border(footprint *f, const sampling *s, const vm outside[2][2]
 INLINE void read_footprint(footprint *f, const sampling *s, const footprint_place *place)
 {
     sampler_traits k = s->k;
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): every place that is read was filled
+    tap_source source = place->source;
     if (k.access == ACCESS_TILES) {
         for (int word = 0; s->words >> word; word++)
             if (s->words >> word & 1)
                 read_plane_taps(f, s, place, word);
-    } else if ((k.access == ACCESS_FOOTPRINTS && k.bytes <= 8) || place->source == TAPS_TOGETHER) {
+    } else if ((k.access == ACCESS_FOOTPRINTS && k.bytes <= 8) || source == TAPS_TOGETHER) {
         load_footprint(f->words, s->texture->memory, k.bytes, place->index);
     } else {
         for (int tap = 0; tap < 4; tap++)
@@ -221,7 +223,7 @@ INLINE void read_footprint(footprint *f, const sampling *s, const footprint_plac
     f->fraction[0] = place->fraction[0];
     f->fraction[1] = place->fraction[1];
     split_weights(f, is_one_footprint(k));
-    if (k.kind == GR_TEXTURE_CUBE && place->source == TAPS_ACROSS_CUBE)
+    if (k.kind == GR_TEXTURE_CUBE && source == TAPS_ACROSS_CUBE)
         share_cube_corner(f, place->outside);
 }
 
