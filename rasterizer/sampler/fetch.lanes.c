@@ -35,6 +35,8 @@ INLINE void decode_as(sampler_traits k, const gr_bound_texture *t, const gr_look
     for (int vector = 0, count = lookup->count; vector < count; vector++) {
         vi word = from.row ? from.row[vector]
                            : load_quads(from.plane, &from.quad[vector * QUADS], from.whole[vector]);
+        if (!from.row)
+            prefetch_below(from.plane + from.quad[vector * QUADS]);
         UNROLL
         for (int i = 0; i < places; i++)
             if (out[i])

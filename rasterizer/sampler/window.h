@@ -61,11 +61,18 @@ INLINE bool fit_window(window *w, vi index[4], const gr_bound_texture *t, const 
     return true;
 }
 
+/* Batches move down a tile, and the processor's own prefetching loses track among so many planes. */
+INLINE void prefetch_below(const uint32_t *texels)
+{
+    __builtin_prefetch(texels + PLANE_OFFSET_Y(4));
+}
+
 INLINE void load_window(vi panes[4], const uint32_t *plane, const window *w)
 {
     UNROLL
     for (int i = 0; i < 4; i++)
         panes[i] = load_i(plane + w->pane[i]);
+    prefetch_below(plane + w->pane[3]);
 }
 
 #endif
