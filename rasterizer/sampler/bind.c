@@ -120,10 +120,7 @@ static void describe_target(gr_bound_texture *bound, const gr_storage *storage)
     bound->tile_words = storage->levels[0].planes * PLANE_WORDS;
     for (int level = 0; level < bound->level_count; level++) {
         const gr_surface *surface = &storage->levels[level];
-        int depth = storage->texture->kind == GR_TEXTURE_3D ? storage->texture->depth >> level : 1;
-        bound->levels.size[0][level] = surface->width;
-        bound->levels.size[1][level] = surface->height;
-        bound->levels.size[2][level] = depth > 1 ? depth : 1;
+        set_level_size(&bound->levels, storage->texture, level);
         bound->levels.start[level] = (int32_t)(surface->words - storage->levels[0].words);
         bound->levels.row_step[level] = surface->tiles_x * bound->tile_words;
         bound->levels.layer_step[level] = (int32_t)(surface->image_words * (size_t)surface->samples);

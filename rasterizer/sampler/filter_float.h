@@ -64,12 +64,12 @@ INLINE vd round_down_to(vd x, vd unit)
 INLINE vf sum_one_footprint(const footprint *f, const tap_values *values)
 {
     aligned_taps a = align_taps(f, values, false);
-    return narrow_d(round_away(exact_sum(f, &a, false, 0), false), round_away(exact_sum(f, &a, false, 1), false));
+    return narrow_d(round_away(exact_sum(f, &a, false, 0), false),
+                    round_away(exact_sum(f, &a, false, 1), false));
 }
 
 /* The accumulator has a base-16 exponent, and rounds down whatever lies below its unit. */
-INLINE vf sum_footprints(const footprint *prints, const tap_values *values,
-                                                          int count, int slices, bool half)
+INLINE vf sum_footprints(const footprint *prints, const tap_values *values, int count, int slices, bool half)
 {
     vd total[2] = {0};
     vi group = splat_i(0); /* the largest top so far, with its biased exponent rounded to 4n + 1 */
@@ -122,10 +122,11 @@ INLINE vf with_special_values(vf sum, const footprint *prints, const tap_values 
     return select_f(is_finite(special), select_f(minus_zero, splat_f(-0.0F), sum), special);
 }
 
-static NOINLINE __attribute__((unused)) vf filter_any_floats(const footprint *prints, const tap_values *values,
-                                                             int count, int slices, bool half)
+static NOINLINE __attribute__((unused)) vf
+filter_any_floats(const footprint *prints, const tap_values *values, int count, int slices, bool half)
 {
-    return with_special_values(sum_footprints(prints, values, count, slices, half), prints, values, count, half);
+    return with_special_values(sum_footprints(prints, values, count, slices, half), prints, values, count,
+                               half);
 }
 
 INLINE vf filter_floats(const footprint *prints, const tap_values *values, int count, int slices)
@@ -149,7 +150,8 @@ INLINE vf sum_finite_halves(const half_weights *w, const tap_values *values)
     UNROLL
     for (int tap = 0; tap < 4; tap++)
         exponents[tap] = (vi)values->tap[tap] & w->exponent_mask[tap];
-    vi top = max_i(max_i(max_i(exponents[0], (vi)splat_f(0x1p-14F)), exponents[1]), max_i(exponents[2], exponents[3]));
+    vi top = max_i(max_i(max_i(exponents[0], (vi)splat_f(0x1p-14F)), exponents[1]),
+                   max_i(exponents[2], exponents[3]));
     vf scale = (vf)((vu)splat_f(0x1p14F) + (vu)splat_f(1) - (vu)top), sums[2] = {0};
     UNROLL
     for (int tap = 0; tap < 4; tap++)
@@ -157,7 +159,8 @@ INLINE vf sum_finite_halves(const half_weights *w, const tap_values *values)
     return (sums[0] + sums[1]) * (vf)(top - (22 << 23));
 }
 
-INLINE vf filter_halves(const footprint *prints, const half_weights *w, const tap_values *values, int count, int slices)
+INLINE vf filter_halves(const footprint *prints, const half_weights *w, const tap_values *values, int count,
+                        int slices)
 {
     if (count > 1)
         return filter_any_floats(prints, values, count, slices, true);

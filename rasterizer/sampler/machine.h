@@ -74,28 +74,6 @@ INLINE vi permute_four(const vi table[4], vi index)
 #endif
 }
 
-/* In every lane, the least of all low 16 bits and the least of all high 16 bits, unsigned. */
-INLINE vi least_pair(vi a)
-{
-#if LANES == 16
-    __m512i least = _mm512_min_epu16((__m512i)a, _mm512_shuffle_i32x4((__m512i)a, (__m512i)a, 0x4e));
-    least = _mm512_min_epu16(least, _mm512_shuffle_i32x4(least, least, 0xb1));
-    least = _mm512_min_epu16(least, _mm512_shuffle_epi32(least, _MM_PERM_BADC));
-    return (vi)_mm512_min_epu16(least, _mm512_shuffle_epi32(least, _MM_PERM_CDAB));
-#elif LANES == 8
-    __m256i least = _mm256_min_epu16((__m256i)a, _mm256_permute2x128_si256((__m256i)a, (__m256i)a, 1));
-    least = _mm256_min_epu16(least, _mm256_shuffle_epi32(least, 0x4e));
-    return (vi)_mm256_min_epu16(least, _mm256_shuffle_epi32(least, 0xb1));
-#else
-    vu low = (vu)a & 0xffff, high = (vu)a >> 16;
-    for (int step = 1; step < LANES; step *= 2) {
-        low = min_u(low, (vu)permute_i((vi)low, lane_index() ^ step));
-        high = min_u(high, (vu)permute_i((vi)high, lane_index() ^ step));
-    }
-    return (vi)(low | high << 16);
-#endif
-}
-
 /* A vector's lanes, which the compiler must load one by one: that is faster than extracting them, and
  * the loads below are faster than the gather instructions. */
 INLINE const uint32_t *lanes_in_memory(const vi *a)

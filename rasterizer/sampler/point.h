@@ -39,12 +39,12 @@ INLINE bool may_use_window(sampler_traits k)
     return k.access == ACCESS_TILES && k.kind == GR_TEXTURE_2D && !k.mips;
 }
 
-/* The texel must be within the level. For one word, finding a window costs more than it saves. */
+/* The texel must be within the level. Finding a window pays only if it saves 32 loads. */
 INLINE void place_point(point_place *place, const gr_bound_texture *t, sampler_traits k,
                         const mip_level *level, const vi texel[3], vm live)
 {
     vi index[4];
-    if (may_use_window(k) && k.bytes > 4 &&
+    if (may_use_window(k) && k.bytes * LANES >= 128 &&
         fit_window(&place->window, index, t, (vi[2]){texel[0], texel[0]}, (vi[2]){texel[1], texel[1]},
                    live)) {
         place->source = POINT_WINDOW;

@@ -5,7 +5,8 @@
 #include "rasterizer/lanes/batch.h"
 #include "rasterizer/sampler/bind.h"
 
-/* Every pointer is to `count` vectors. Any bits are safe as input, in live lanes or not. */
+/* Every pointer is to `count` vectors, at most ROW_VECTORS. Any bits are safe as input, in live lanes or not.
+ */
 typedef struct gr_lookup {
     int count;
     const vm *live;     /* lanes whose result is used; the others get any value */

@@ -86,6 +86,13 @@ static inline bool is_paired(int texel_bytes)
     return texel_bytes <= MAX_PAIRED_BYTES;
 }
 
+static inline void set_level_size(level_table *levels, const gr_texture *texture, int level)
+{
+    levels->size[0][level] = gr_level_width(texture, level);
+    levels->size[1][level] = gr_level_height(texture, level);
+    levels->size[2][level] = texture->kind == GR_TEXTURE_3D ? gr_level_layers(texture, level) : 1;
+}
+
 /* The bytes that a texel of this format takes in rows. */
 int gr_copied_texel_bytes(gr_format format);
 

@@ -24,24 +24,17 @@ int gr_copied_texel_bytes(gr_format format)
     return format_table[format].encoding == GR_ENCODING_SRGB ? WIDE_SRGB_BYTES : format_table[format].bytes;
 }
 
-static int layer_count(const gr_texture *texture, const level_table *levels, int level)
-{
-    return texture->kind == GR_TEXTURE_CUBE ? 6 : levels->size[2][level];
-}
-
 /* Returns the number of stored texels. The table holds only if that is below 2^31. */
 static int64_t lay_out(level_table *levels, const gr_texture *texture)
 {
-    int base[3] = {texture->width, texture->height, texture->kind == GR_TEXTURE_3D ? texture->depth : 1};
     int column_step = is_paired(gr_copied_texel_bytes(texture->format)) ? 2 : 1;
     int64_t total = 0;
     for (int level = 0; level < texture->levels && total <= INT32_MAX; level++) {
-        for (int axis = 0; axis < 3; axis++)
-            levels->size[axis][level] = base[axis] >> level ? base[axis] >> level : 1;
+        set_level_size(levels, texture, level);
         levels->row_step[level] = (levels->size[0][level] + 2) * column_step;
         levels->layer_step[level] = (levels->size[1][level] + 2) * levels->row_step[level];
         levels->start[level] = (int32_t)(total + levels->row_step[level] + column_step);
-        total += (int64_t)levels->layer_step[level] * layer_count(texture, levels, level);
+        total += (int64_t)levels->layer_step[level] * gr_level_layers(texture, level);
     }
     return total;
 }
@@ -135,7 +128,7 @@ static void copy_rows(void *user, size_t task, int thread)
     while (task >= u->first_task[level + 1])
         level++;
     int layer_rows = u->texels->levels.size[1][level] + 2;
-    int rows = layer_rows * layer_count(u->texture, &u->texels->levels, level);
+    int rows = layer_rows * gr_level_layers(u->texture, level);
     int first = (int)(task - u->first_task[level]) * u->task_rows[level];
     for (int row = first; row < rows && row < first + u->task_rows[level]; row++)
         copy_row(u, level, row / layer_rows, row % layer_rows);
@@ -150,7 +143,7 @@ static void copy_levels(gr_context *ctx, const gr_texture *texture, struct gr_te
     const unsigned char *source = texture->data;
     for (int level = 0; level < texture->levels; level++) {
         int width = texels->levels.size[0][level], height = texels->levels.size[1][level];
-        int layers = layer_count(texture, &texels->levels, level);
+        int layers = gr_level_layers(texture, level);
         u.source[level] = source;
         source += (size_t)width * (size_t)height * (size_t)layers * (size_t)u.source_bytes;
         u.task_rows[level] = TASK_TEXELS / width;

@@ -42,19 +42,26 @@ INLINE vi window_row(vi y)
     return permute_i(load_i(terms[LANES == 16]), y);
 }
 
+/* The first and the last lane are opposite corners of a block of pixels, so the window goes around the
+ * texel midway between theirs. */
+INLINE vi window_side(vi first_tap, int pane_size)
+{
+    vi twice_middle = splat_i(first_tap[0]) + permute_i(first_tap, splat_i(LANES - 1));
+    return max_i((twice_middle + (1 - pane_size)) >> 1, splat_i(0)) & -pane_size;
+}
+
 /* Looks for a window with the live lanes' taps, from (x[0], y[0]) to (x[1], y[1]), and indexes them. */
 INLINE bool fit_window(window *w, vi index[4], const gr_bound_texture *t, const vi x[2], const vi y[2],
                        vm live)
 {
     if (!HAS_WINDOWS)
         return false;
-    vi least = least_pair(select_i(live, x[0] | y[0] << 16, splat_i(-1)));
-    vi left = least & (0x10000 - PANE_WIDTH), top = (vi)((vu)least >> 16) & -PANE_HEIGHT;
+    vi left = window_side(x[0], PANE_WIDTH), top = window_side(y[0], PANE_HEIGHT);
     vi columns[2] = {x[0] - left, x[1] - left}, rows[2] = {y[0] - top, y[1] - top};
     vi beyond = ((columns[0] | columns[1]) & -2 * PANE_WIDTH) | ((rows[0] | rows[1]) & -2 * PANE_HEIGHT);
     if (any(live & nonzero(beyond)))
         return false;
-    *w = window_at(t, least[0] & 0xffff, least[0] >> 16);
+    *w = window_at(t, left[0], top[0]);
     UNROLL
     for (int tap = 0; tap < 4; tap++)
         index[tap] = window_column(columns[tap & 1]) + window_row(rows[tap >> 1]);
