@@ -29,7 +29,7 @@ ifneq ($(filter $(ONLY)%,tests/gl/),)
 test: test-gl
 endif
 ifneq ($(if $(findstring -fsanitize,$(CFLAGS)),,$(EGL_LIBS)),)
-test-gl: $(BUILD)/run-gl-tests $(BUILD)/goldrast-gl $(BUILD)/goldrast
+test-gl: $(addprefix $(BUILD)/,run-gl-tests goldrast goldrast-gl goldrast-bench goldrast-bench-gl)
 	GOLDRAST_BUILD=$(BUILD) $(BUILD)/run-gl-tests
 else
 test-gl:

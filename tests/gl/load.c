@@ -76,10 +76,20 @@ static bool same_inputs(const gr_draw_desc *a, const gr_draw_desc *b)
            a->indices == b->indices;
 }
 
+/* A driver without the extension answers the call with an error. */
+static bool check_bias_clamp(const gr_gl *gl, gr_error *err)
+{
+    gl->PolygonOffsetClamp(0, 0, 0);
+    return gl->GetError() == GL_NO_ERROR ||
+           gr_fail(err, GR_ERROR_UNSUPPORTED, "%s cannot clamp a depth bias", gl->renderer);
+}
+
 /* A draw shares what it can with the one before, so that replaying it need not bind that again. */
 static bool load_draw(gr_gl_run *run, gr_gl_draw *loaded, const gr_draw *draw, const gr_draw *previous,
                       gr_error *err)
 {
+    if (draw->desc.state.bias.clamp != 0 && !check_bias_clamp(run->gl, err))
+        return false;
     if (previous && same_inputs(&draw->desc, &previous->desc))
         loaded->vertex_array = loaded[-1].vertex_array;
     else
