@@ -114,7 +114,8 @@ static bool unroll(lowering *l, const statement *loop, int first_own_slot, instr
     for (int n = 0; fits && is_constant(condition, true); n++) {
         condition = iterate(l, loop, first_own_slot);
         int budget = l->gains_from_unrolling ? MAX_GAINFULLY_UNROLLED_COST : MAX_UNROLLED_COST;
-        fits = n < MAX_UNROLLED_ITERATIONS && (n == 0 || gr_block_cost(copies) <= budget);
+        fits = n < MAX_UNROLLED_ITERATIONS &&
+               (gr_block_cost(copies) <= budget || (n == 0 && is_constant(condition, false)));
     }
     gr_close_block(l->ir);
     bool unrolled = fits && is_constant(condition, false);

@@ -67,8 +67,8 @@ static void write_colors(lowering *l)
         for (int i = 0; i < 4; i++) {
             port *to = BOX(port, gr_string("gr_%s.%c", output->name, "xyzw"[i]),
                            gr_string("gr_colors[%d]", 4 * output->index + i));
-            instruction *x =
-                i < output->type->rows ? l->slots.items[output->slot + i] : gr_float_constant(l->ir, i == 3 ? 1.0F : 0.0F);
+            instruction *x = i < output->type->rows ? l->slots.items[output->slot + i]
+                                                    : gr_float_constant(l->ir, i == 3 ? 1.0F : 0.0F);
             write_output(l, to, gr_settle_nan(l->ir, x));
         }
     }

@@ -3,8 +3,8 @@
 #include "rasterizer/compiler/ir.h"
 #include <math.h>
 
-/* Keeps a branch around a lookup or another branch. */
-enum { CALL_COST = 20 };
+/* These keep a branch around a lookup or another branch, and a loop around another loop. */
+enum { CALL_COST = 20, LOOP_COST = 200 };
 
 #define INFIX(symbol) "$0 " symbol " $1"
 #define SIGNED(symbol) \
@@ -70,7 +70,7 @@ const operation gr_operations[OP_COUNT] = {
     [OP_FETCH] = {.cost = CALL_COST, .lanes = "gr_fetch"},
     [OP_FETCH_OWN] = {.cost = CALL_COST, .lanes = "gr_fetch_own"},
     [OP_IF] = {.cost = CALL_COST},
-    [OP_LOOP] = {.cost = CALL_COST},
+    [OP_LOOP] = {.cost = LOOP_COST},
     [OP_DISCARD] = {.cost = 1},
 };
 
