@@ -15,6 +15,7 @@ extern "C" {
 
 #include "rasterizer/api/error.h"
 #include "rasterizer/api/frame.h"
+#include "rasterizer/api/freedoms.h"
 #include "rasterizer/api/image.h"
 #include "rasterizer/api/image_file.h"
 #include "rasterizer/api/limits.h"

@@ -2,6 +2,7 @@
 #ifndef GR_CORE_RUN_H
 #define GR_CORE_RUN_H
 
+#include "rasterizer/nudge/trial.h"
 #include "rasterizer/pipeline/schedule.h"
 
 struct gr_run {
@@ -12,7 +13,8 @@ struct gr_run {
     gr_scheduler *scheduler;
     void *mapping; /* all the surfaces */
     size_t mapping_bytes;
-    bool changed; /* the targets no longer hold their initial contents */
+    gr_trial trial; /* what the plans point to while they are nudged */
+    bool changed;   /* the targets no longer hold their initial contents */
 };
 
 #endif

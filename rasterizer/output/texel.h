@@ -7,6 +7,7 @@
 #define GR_OUTPUT_TEXEL_H
 
 #include "rasterizer/core/format.h"
+#include "rasterizer/lanes/batch.h"
 #include "rasterizer/output/half.h"
 #include "rasterizer/output/srgb.h"
 #include "rasterizer/output/unorm.h"
@@ -14,6 +15,39 @@
 INLINE int plane_count(const gr_format_info *format)
 {
     return (format->bytes + 3) / 4;
+}
+
+INLINE void load_texels(vi words[4], const gr_format_info *format, const uint32_t *tile, const int32_t *quad,
+                        bool whole)
+{
+    UNROLL
+    for (int p = 0; p < 4; p++)
+        words[p] = p < plane_count(format) ? load_quads(tile + p * PLANE_WORDS, quad, whole) : splat_i(0);
+}
+
+INLINE void store_texels(const gr_format_info *format, uint32_t *tile, const int32_t *quad, bool whole,
+                         vm live, const vi words[4])
+{
+    if (whole && all(live)) {
+        uint32_t *first = tile + quad[0];
+        UNROLL
+        for (int p = 0; p < 4; p++)
+            if (p < plane_count(format))
+                store_i(first + p * PLANE_WORDS, words[p]);
+        return;
+    }
+    UNROLL
+    for (int p = 0; p < 4; p++)
+        if (p < plane_count(format))
+            store_quads(tile + p * PLANE_WORDS, quad, whole, live, words[p]);
+}
+
+/* The lanes of pending that can be blended together and first: all, unless a pixel comes twice. */
+INLINE vm first_to_blend(const int32_t *quad, bool whole, vm pending)
+{
+    if (__builtin_expect(quads_overlap(quad, whole, pending), 0))
+        return pending & quad_mask(__builtin_ctz(mask_bits(pending)) / 4);
+    return pending;
 }
 
 INLINE bool has_integer_operands(const gr_format_info *format)

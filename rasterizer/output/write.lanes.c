@@ -13,31 +13,6 @@ typedef struct color_job {
     vf constant[4];        /* as operands */
 } color_job;
 
-INLINE void load_texels(vi words[4], const gr_format_info *format, const uint32_t *tile, const int32_t *quad,
-                        bool whole)
-{
-    UNROLL
-    for (int p = 0; p < 4; p++)
-        words[p] = p < plane_count(format) ? load_quads(tile + p * PLANE_WORDS, quad, whole) : splat_i(0);
-}
-
-INLINE void store_texels(const gr_format_info *format, uint32_t *tile, const int32_t *quad, bool whole,
-                         vm live, const vi words[4])
-{
-    if (whole && all(live)) {
-        uint32_t *first = tile + quad[0];
-        UNROLL
-        for (int p = 0; p < 4; p++)
-            if (p < plane_count(format))
-                store_i(first + p * PLANE_WORDS, words[p]);
-        return;
-    }
-    UNROLL
-    for (int p = 0; p < 4; p++)
-        if (p < plane_count(format))
-            store_quads(tile + p * PLANE_WORDS, quad, whole, live, words[p]);
-}
-
 INLINE void apply_write_mask(vi words[4], const vi stored[4], const uint32_t kept_bits[4])
 {
     UNROLL
@@ -91,14 +66,6 @@ static NOINLINE void write_carefully(const color_job *job, int vector, vm live)
         convert_carefully(words, format, color);
     apply_write_mask(words, stored, job->kept_bits);
     store_texels(format, write->tile, quad, whole, live, words);
-}
-
-/* The lanes of pending that can be blended together and first: all, unless a pixel comes twice. */
-INLINE vm first_to_blend(const int32_t *quad, bool whole, vm pending)
-{
-    if (__builtin_expect(quads_overlap(quad, whole, pending), 0))
-        return pending & quad_mask(__builtin_ctz(mask_bits(pending)) / 4);
-    return pending;
 }
 
 static void write_batch_carefully(const color_job *job)

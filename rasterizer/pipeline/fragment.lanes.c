@@ -1,5 +1,5 @@
 /* Running the fragment shader on a batch, and passing the results to the targets. */
-#include "rasterizer/output/output.h"
+#include "rasterizer/nudge/nudge.h"
 #include "rasterizer/pipeline/tile.h"
 #include "rasterizer/shading/shader_abi.h"
 
@@ -8,7 +8,7 @@ static void write_colors(const gr_tile *t, const gr_row *colors, const vm *live,
     const gr_places *places = &t->fragments.places;
     for (unsigned targets = t->draw->color_targets; targets; targets &= targets - 1) {
         int i = __builtin_ctz(targets);
-        gr_write_color(&(gr_color_write){
+        gr_color_write write = {
             .format = t->pass->color[i].format,
             .state = &t->draw->state->color[i],
             .blend_constant = t->draw->state->blend_constant,
@@ -17,7 +17,11 @@ static void write_colors(const gr_tile *t, const gr_row *colors, const vm *live,
             .live = live,
             .color = colors + 4 * i,
             .count = vectors,
-        });
+        };
+        if (NUDGED(t->draw))
+            gr_write_nudged(&write, t->draw->trial);
+        else
+            gr_write_color(&write);
     }
 }
 
@@ -46,6 +50,7 @@ static NOINLINE void shade(gr_tile *t, int vectors)
     gr_row colors[4 * GR_MAX_COLOR_TARGETS], depth;
     vm live[ROW_VECTORS], of_sample[ROW_VECTORS];
     find_covered(live, batch, ANY_SAMPLE, vectors);
+    enter_shader(draw);
     draw->shader->code[t->variant]->fragment(&(gr_fragment_batch){
         .count = vectors,
         .uniforms = draw->draw->uniforms,
@@ -58,6 +63,9 @@ static NOINLINE void shade(gr_tile *t, int vectors)
         .colors = colors,
         .depth = depth,
     });
+    leave_shader(draw);
+    if (NUDGED(draw) && draw->shader->writes_depth)
+        gr_nudge_depths(depth, live, vectors, draw->trial);
     for (int sample = 0; sample < t->pass->samples; sample++) {
         vm *written = live;
         if (t->pass->samples > 1) {

@@ -3,6 +3,7 @@
 #define GR_PIPELINE_GEOMETRY_H
 
 #include "rasterizer/lanes/reciprocal.h"
+#include "rasterizer/nudge/nudge.h"
 #include "rasterizer/pipeline/bins.h"
 
 typedef struct gr_geometry {
@@ -38,6 +39,8 @@ INLINE void project(vf screen[4], const vf clip[4], const gr_draw_plan *draw)
     vf inverse_w = rcp(max_f(clip[3], least_w));
     for (int axis = 0; axis < 2; axis++) {
         vf pixels = clip[axis] * draw->scale[axis] * inverse_w + draw->centre[axis];
+        if (NUDGED(draw))
+            pixels = gr_nudge_position(draw, pixels, axis);
         screen[axis] = rint_f(pixels * (float)SUBPIXELS) + 0.0F; /* never -0 */
     }
     vf depth = select_f(eq_f(clip[2], clip[3]), splat_f(1), clip[2] * inverse_w);

@@ -33,6 +33,7 @@ typedef struct gr_draw_plan {
     int index; /* in the pass */
     gr_attribute_source *attributes;
     gr_bound_texture **textures;
+    const struct gr_trial *trial; /* NULL unless the run is nudged */
 
     int corners;
     uint32_t primitives; /* per instance */

@@ -1,6 +1,7 @@
 /* Plane equations, one primitive per lane. Three corners have a role, each chosen by position, so the
  * order of the corners never changes a result (docs/hardware/raster.md). */
 #include "rasterizer/lanes/reciprocal.h"
+#include "rasterizer/nudge/nudge.h"
 #include "rasterizer/pipeline/evaluate.h"
 #include "rasterizer/pipeline/extent.h"
 #include "rasterizer/pipeline/setup_math.h"
@@ -226,6 +227,8 @@ void gr_set_up_depth(gr_tile *t)
     factors f;
     load_factors(&f, t);
     solve_plane(plane, &f, t->setup.at[VERTEX_Z]);
+    if (NUDGED(t->draw))
+        gr_nudge_depth_plane(plane, t->draw, bias_unit(t->pass->depth.format, t->setup.at[VERTEX_Z]));
     keep_constant(plane, low_d(plane->c) + low_d(plane->c_low), high_d(plane->c) + high_d(plane->c_low));
     if (t->draw->biased)
         add_bias(plane, &t->draw->state->bias, bias_unit(t->pass->depth.format, t->setup.at[VERTEX_Z]));

@@ -115,6 +115,7 @@ bool gr_shade_vertices(gr_geometry *g)
     for (int first = 0; first < g->vertex_count; first += BATCH_PIXELS) {
         int vectors = (min_int(g->vertex_count - first, BATCH_PIXELS) + LANES - 1) / LANES;
         fetch_attributes(attributes, g, first, vectors);
+        enter_shader(draw);
         draw->shader->code[g->variant]->vertex(&(gr_vertex_batch){
             .count = vectors,
             .uniforms = draw->draw->uniforms,
@@ -124,6 +125,7 @@ bool gr_shade_vertices(gr_geometry *g)
             .instance_id = (const vf *)(g->worker->scratch->instance_id + first),
             .out = out,
         });
+        leave_shader(draw);
         store_vertices(g, records + (size_t)first * words, out, first, vectors);
     }
     return true;

@@ -4,6 +4,7 @@
 #define GR_SAMPLER_LOD_H
 
 #include "rasterizer/sampler/sample.h"
+#include "rasterizer/sampler/texture.h"
 
 enum { LOD_VECTORS = ROW_VECTORS + 3 }; /* the room that they need */
 
@@ -14,5 +15,12 @@ enum { LOD_VECTORS = ROW_VECTORS + 3 }; /* the room that they need */
 void gr_lod_explicit(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup);
 void gr_lod_from_quads(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup);
 void gr_lod_from_gradients(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup);
+
+/* Every LOD ends here. */
+INLINE vi finish_lod(const gr_bound_texture *t, vi lod)
+{
+    lod = clamp_i(lod, splat_i(0), splat_i(256 * (t->level_count - 1)));
+    return t->sampler.mip == GR_MIP_NEAREST ? (lod + 128) & ~255 : lod;
+}
 
 #endif

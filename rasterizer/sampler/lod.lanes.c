@@ -15,13 +15,6 @@ typedef struct texel_steps {
     vm no_diagonals;
 } texel_steps;
 
-/* Every LOD ends here. */
-INLINE vi finish_lod(const gr_bound_texture *t, vi lod)
-{
-    lod = clamp_i(lod, splat_i(0), splat_i(256 * (t->level_count - 1)));
-    return t->sampler.mip == GR_MIP_NEAREST ? (lod + 128) & ~255 : lod;
-}
-
 INLINE vf chop(vf x)
 {
     return (vf)((vi)x & ~0x3fff);

@@ -1,4 +1,5 @@
 /* Filtered lookups: one routine, compiled once for any texture and once more per entry of kernels.h. */
+#include "rasterizer/nudge/nudge.h"
 #include "rasterizer/sampler/filter_float.h"
 #include "rasterizer/sampler/footprint.h"
 #include "rasterizer/sampler/kernels.h"
@@ -165,9 +166,6 @@ INLINE void sample_vectors(const gr_bound_texture *texture, const gr_lookup *loo
         gr_write_missing_channels(texture, lookup);
 }
 
-/* lods is NULL for level 0. */
-typedef void kernel(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods);
-
 /* The margin is one texel wide, so it cannot serve an offset; comparing takes a reference. */
 INLINE sampler_traits lookup_traits(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods)
 {
@@ -211,20 +209,22 @@ INLINE void sample_if_it_fits(const gr_bound_texture *texture, const gr_lookup *
 SAMPLER_KERNELS(KERNEL_DEFINITION)
 #endif
 
-static kernel *const kernels[KERNEL_COUNT] = {sample_generic, SAMPLER_KERNELS(KERNEL_ENTRY)};
+static gr_sampler_kernel *const kernels[KERNEL_COUNT] = {sample_generic, SAMPLER_KERNELS(KERNEL_ENTRY)};
 
-typedef void lod_source(vi *lods, const gr_bound_texture *texture, const gr_lookup *lookup);
-
-static NOINLINE void sample_mips(const gr_bound_texture *texture, const gr_lookup *lookup, lod_source *source)
+static NOINLINE void sample_mips(const gr_bound_texture *texture, const gr_lookup *lookup,
+                                 gr_lod_source *source)
 {
     vi lods[LOD_VECTORS];
     source(lods, texture, lookup);
     kernels[texture->kernel[1]](texture, lookup, lods);
 }
 
-INLINE void sample_with(const gr_bound_texture *texture, const gr_lookup *lookup, lod_source *source)
+INLINE void sample_with(const gr_bound_texture *texture, const gr_lookup *lookup, gr_lod_source *source)
 {
-    if (source && texture->traits.mips)
+    bool mips = source && texture->traits.mips;
+    if (NUDGED(texture))
+        gr_sample_nudged(texture, lookup, mips ? source : NULL, kernels[texture->kernel[mips]]);
+    else if (mips)
         sample_mips(texture, lookup, source);
     else
         kernels[texture->kernel[0]](texture, lookup, NULL);

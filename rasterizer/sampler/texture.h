@@ -69,6 +69,7 @@ struct gr_texels {
 
 struct gr_bound_texture {
     const void *memory;
+    const struct gr_trial *trial; /* NULL unless the run is nudged */
     sampler_traits traits;
     uint8_t kernel[2]; /* for a lookup without a LOD, and with one */
     uint8_t order[4];  /* the channel that is stored in each place */

@@ -1,0 +1,21 @@
+#include "rasterizer/core/run.h"
+#include "rasterizer/sampler/texture.h"
+
+void gr_run_nudge(gr_run *run, const gr_freedoms *freedoms, uint32_t trial)
+{
+    uint32_t pair = trial / 2;
+    if (freedoms)
+        run->trial = (gr_trial){.limits = *freedoms,
+                                .pair = pair,
+                                .opposite = trial % 2,
+                                .scattered = pair & 2,
+                                .partial = pair % 8 == 7 || pair % 16 == 12,
+                                .truncates = (trial ^ pair >> 2) & 1};
+    for (int pass = 0; pass < run->frame->pass_count; pass++)
+        for (int i = 0; i < run->plans[pass].draw_count; i++) {
+            gr_draw_plan *draw = &run->plans[pass].draws[i];
+            draw->trial = freedoms ? &run->trial : NULL;
+            for (int t = 0; t < draw->shader->texture_count; t++)
+                draw->textures[t]->trial = draw->trial;
+        }
+}
