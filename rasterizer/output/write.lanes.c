@@ -189,11 +189,11 @@ static void write_batch(const color_job *job)
 
 #endif
 
-/* The constant is not a color of the target, so an sRGB one does not encode it. */
+/* The constant is not a color of the target, so for sRGB it only becomes a half. */
 static vf constant_operand(const gr_format_info *format, int channel, float value)
 {
     vf x = splat_f(value);
-    return format->encoding == GR_ENCODING_SRGB ? chop_to_half(saturate_f(x))
+    return format->encoding == GR_ENCODING_SRGB ? chop_to_half(before_srgb(x))
                                                 : source_operand(format, channel, x);
 }
 

@@ -1,5 +1,6 @@
 /* Like recording itself, reading the keys keeps its first failure in the frame and goes on. */
 #include "tests/hardware/replay.h"
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -15,6 +16,11 @@ GR_SHADER(replay_2d);
 GR_SHADER(replay_3d);
 GR_SHADER(replay_cube);
 GR_SHADER(replay_compare);
+GR_SHADER(replay_compare_cube);
+GR_SHADER(replay_offset);
+GR_SHADER(replay_grad);
+
+enum { COORDINATE_LIMIT = 1 << 20 }; /* validation has the real limit */
 
 /* Words in the order of their enum. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -22,12 +28,14 @@ GR_SHADER(replay_compare);
     WORDS("off", "never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always")
 #define FACTORS \
     WORDS("zero", "one", "src_color", "inv_src_color", "src_alpha", "inv_src_alpha", "dst_color", \
-          "inv_dst_color", "dst_alpha", "inv_dst_alpha")
+          "inv_dst_color", "dst_alpha", "inv_dst_alpha", "constant_color", "inv_constant_color", \
+          "constant_alpha", "inv_constant_alpha", "src_alpha_saturate")
 #define STENCIL_OPS \
     WORDS("keep", "zero", "replace", "incr_clamp", "decr_clamp", "invert", "incr_wrap", "decr_wrap")
 #define KEYS \
     WORDS("size", "color", "depth", "samples", "primitive", "blend", "depth_bias", "depth_clamp", \
-          "stencil_front", "stencil_back", "texture", "sampler", "compare", "program", "renderer", "blob")
+          "stencil_front", "stencil_back", "texture", "sampler", "compare", "program", "renderer", "blob", \
+          "viewport", "scissor", "depth_range", "blend_constant", "clear")
 
 typedef struct reader {
     const gr_case_file *file;
@@ -77,14 +85,19 @@ static float number(const reader *r, const char *key, int index)
     return value;
 }
 
-static int integer(const reader *r, const char *key, int index, int largest)
+static int signed_integer(const reader *r, const char *key, int index, int smallest, int largest)
 {
     float value = number(r, key, index);
-    if (value >= 0 && value <= (float)largest && value == (float)(int)value)
+    if (value >= (float)smallest && value <= (float)largest && value == (float)(int)value)
         return (int)value;
-    gr_fail(first_failure(r), GR_ERROR_CORRUPT, "%s: %s is not an integer from 0 to %d", key,
-            word(r, key, index), largest);
+    gr_fail(first_failure(r), GR_ERROR_CORRUPT, "%s: %s is not an integer from %d to %d", key,
+            word(r, key, index), smallest, largest);
     return 0;
+}
+
+static int integer(const reader *r, const char *key, int index, int largest)
+{
+    return signed_integer(r, key, index, 0, largest);
 }
 
 static gr_format format(const reader *r, const char *key, int index)
@@ -114,24 +127,43 @@ static gr_texture image_desc(const reader *r, const char *label, gr_format texel
                         integer(r, "size", 1, GR_MAX_SIZE)};
 }
 
-/* As in capture.py, a multisampled draw goes to a color target of its own, with no depth. */
+static gr_texture *add_target(const reader *r, int which, const char *label, int samples)
+{
+    if (!has(r, case_targets[which].key))
+        return NULL;
+    gr_texture desc = image_desc(r, label, format(r, case_targets[which].key, 0));
+    desc.samples = samples;
+    return samples > 1 ? gr_add_texture(r->frame, &desc) : add_texture(r, desc, case_targets[which].before);
+}
+
+/* With several samples, color is resolved, and depth is read from one of them. */
 static gr_pass *add_pass(const reader *r)
 {
-    gr_texture *targets[CASE_TARGETS] = {0};
-    for (int t = 0; t < CASE_TARGETS; t++) {
-        const char *key = case_targets[t].key;
-        if (has(r, key))
-            targets[t] = add_texture(r, image_desc(r, key, format(r, key, 0)), case_targets[t].before);
-    }
-    gr_pass_desc pass = {"case", .color = {{{targets[CASE_COLOR]}}}, .depth = {{targets[CASE_DEPTH]}}};
-    if (has(r, "samples") && integer(r, "samples", 0, GR_MAX_SAMPLES) > 1) {
-        gr_texture samples = image_desc(r, "samples", format(r, "color", 0));
-        samples.samples = integer(r, "samples", 0, GR_MAX_SAMPLES);
-        pass = (gr_pass_desc){"case", .color = {{{gr_add_texture(r->frame, &samples)},
-                                                 .clear = true,
-                                                 .resolve = {targets[CASE_COLOR]}}}};
-    }
+    int samples = has(r, "samples") ? integer(r, "samples", 0, GR_MAX_SAMPLES) : 1;
+    gr_pass_desc pass = {"case", .depth.view.texture = add_target(r, CASE_DEPTH, "depth", samples)};
+    gr_color_target *color = &pass.color[0];
+    color->view.texture = add_target(r, CASE_COLOR, samples > 1 ? "samples" : "color", samples);
+    if (samples > 1)
+        color->resolve.texture = add_target(r, CASE_COLOR, "color", 1);
+    bool clears = samples > 1 || has(r, "clear");
+    if (clears && has(r, "scissor"))
+        gr_fail(first_failure(r), GR_ERROR_UNSUPPORTED,
+                "a scissor limits OpenGL's clears but not ours; leave it out");
+    for (int i = 0; i < 4 && has(r, "clear"); i++)
+        color->clear_color[i] = number(r, "clear", i);
+    color->clear = clears && color->view.texture;
+    pass.depth.clear_depth = clears && pass.depth.view.texture;
+    pass.depth.depth = fminf(fmaxf(color->clear_color[0], 0), 1);
     return gr_add_pass(r->frame, &pass);
+}
+
+static gr_rect rect(const reader *r, const char *key)
+{
+    if (!has(r, key))
+        return (gr_rect){0};
+    return (gr_rect){true, signed_integer(r, key, 0, -COORDINATE_LIMIT, COORDINATE_LIMIT),
+                     signed_integer(r, key, 1, -COORDINATE_LIMIT, COORDINATE_LIMIT),
+                     integer(r, key, 2, COORDINATE_LIMIT), integer(r, key, 3, COORDINATE_LIMIT)};
 }
 
 static gr_blend_equation equation(const reader *r, int first)
@@ -152,7 +184,12 @@ static gr_stencil_state stencil(const reader *r, const char *key)
 
 static gr_state read_state(const reader *r, const gr_texture *depth)
 {
-    gr_state state = {.depth.clamp = has(r, "depth_clamp")};
+    gr_state state = {
+        .viewport = rect(r, "viewport"), .scissor = rect(r, "scissor"), .depth.clamp = has(r, "depth_clamp")};
+    if (has(r, "depth_range"))
+        state.depth_range = (gr_depth_range){true, number(r, "depth_range", 0), number(r, "depth_range", 1)};
+    for (int i = 0; i < 4 && has(r, "blend_constant"); i++)
+        state.blend_constant[i] = number(r, "blend_constant", i);
     if (has(r, "primitive"))
         state.primitive = choice(r, "primitive", 0, WORDS("triangles", "lines", "points"));
     if (has(r, "blend"))
@@ -193,13 +230,16 @@ static const gr_shader *read_program(const reader *r, int *variant)
                     {&gr_shader_replay_math, 2},
                     {NULL, 0},
                     {NULL, 1},
-                    {&gr_shader_replay_compare}};
+                    {&gr_shader_replay_compare},
+                    {&gr_shader_replay_compare_cube},
+                    {&gr_shader_replay_offset},
+                    {&gr_shader_replay_grad}};
     static const gr_shader *const by_kind[] = {&gr_shader_replay_2d, &gr_shader_replay_3d,
                                                &gr_shader_replay_cube};
-    unsigned index =
-        choice(r, "program", 0,
-               WORDS("flat", "smooth", "noperspective", "frag_coord", "source", "source_depth", "derivatives",
-                     "arithmetic", "functions", "sample_lod", "sample", "sample_compare"));
+    unsigned index = choice(r, "program", 0,
+                            WORDS("flat", "smooth", "noperspective", "frag_coord", "source", "source_depth",
+                                  "derivatives", "arithmetic", "functions", "sample_lod", "sample",
+                                  "sample_compare", "sample_compare_cube", "sample_offset", "sample_grad"));
     *variant = programs[index].variant;
     return programs[index].shader ? programs[index].shader : by_kind[texture_kind(r)];
 }
@@ -264,6 +304,12 @@ gr_frame *gr_replay_record(const gr_case_file *file, gr_error *err)
     return NULL;
 }
 
+/* The one sample of a depth target that the measured driver's blit copies. */
+static int blitted_sample(int samples)
+{
+    return samples == 2 ? 1 : samples == 8 ? 3 : 0;
+}
+
 bool gr_replay(gr_image outputs[CASE_TARGETS], gr_context *ctx, const gr_case_file *file, gr_error *err)
 {
     memset(outputs, 0, CASE_TARGETS * sizeof *outputs);
@@ -272,7 +318,8 @@ bool gr_replay(gr_image outputs[CASE_TARGETS], gr_context *ctx, const gr_case_fi
     bool done = run && gr_run_frame(run, err);
     for (int t = 0; done && t < CASE_TARGETS; t++) {
         const gr_texture *target = gr_find_texture(frame, case_targets[t].key);
-        done = !target || gr_run_read(run, &outputs[t], (gr_view){target}, 0, err);
+        done =
+            !target || gr_run_read(run, &outputs[t], (gr_view){target}, blitted_sample(target->samples), err);
     }
     gr_run_destroy(run);
     gr_frame_destroy(frame);
