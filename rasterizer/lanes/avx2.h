@@ -121,6 +121,11 @@ INLINE vi compress_i(vm m, vi a)
     return permute_i(a, (vi)(((vu){0} + nibbles) >> (vu){0, 4, 8, 12, 16, 20, 24, 28}));
 }
 
+INLINE vf repeat_quad(const float four[4])
+{
+    return _mm256_set_m128(_mm_loadu_ps(four), _mm_loadu_ps(four));
+}
+
 INLINE vi join_quads(const vi4 quads[2])
 {
     return (vi)_mm256_set_m128i((__m128i)quads[1], (__m128i)quads[0]);

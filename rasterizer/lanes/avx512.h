@@ -166,6 +166,11 @@ INLINE vi compress_i(vm m, vi a)
     return (vi)_mm512_mask_compress_epi32((__m512i)a, m, (__m512i)a);
 }
 
+INLINE vf repeat_quad(const float four[4])
+{
+    return (vf)_mm512_broadcast_f32x4(_mm_loadu_ps(four));
+}
+
 INLINE vi join_quads(const vi4 quads[4])
 {
     __m512i a = _mm512_inserti32x4(_mm512_castsi128_si512((__m128i)quads[0]), (__m128i)quads[1], 1);

@@ -41,6 +41,11 @@ INLINE vi compress_i(vm m, vi a)
     return kept;
 }
 
+INLINE vf repeat_quad(const float four[4])
+{
+    return (vf){four[0], four[1], four[2], four[3]};
+}
+
 INLINE vi join_quads(const vi4 quads[1])
 {
     return quads[0];

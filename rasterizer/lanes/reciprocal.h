@@ -30,19 +30,44 @@ INLINE vf with_inverse_exponent(vu mantissa, vf a)
     return to_float((vi)mantissa) * 0x1p-24F * (vf)((254U << 23) - ((vu)a & 0xff800000));
 }
 
+/* x * x / 2^17, folded, without the columns below that. With x = 512 h + l it is 2 h h, plus l >> (7 - j)
+ * for each bit j of h. The two halves of a lane take the upper and the lower rows. */
+INLINE vu folded_square(vu x)
+{
+    typedef int16_t signed_halves __attribute__((vector_size(4 * LANES)));
+    vu h = x >> 9, l = x & 511, squared = (vu)((vs)h * (vs)(h + h));
+    vs rows = (vs)(l >> 1 | l >> 5 << 16), bits = (vs)(h << 9 | (h & 7) << 29), sum = (vs)squared;
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        sum += rows >> i & (vs)((signed_halves)(bits << i) >> 15);
+    return ((vu)sum & 0xffff) + ((vu)sum >> 16);
+}
+
+INLINE vf rcp_from_segment(vf a, vu c0, vu c12)
+{
+    vu x = (vu)a & 0xffff;
+    vu linear = (c12 & 0xffff) * x, quadratic = (c12 >> 16) * folded_square(x);
+    return with_inverse_exponent((c0 >> 2) - ((linear - quadratic - ((c0 & 3) << 13) + (32767 - 2023)) >> 15),
+                                 a);
+}
+
 /* Serves clipping, the perspective divide, perspective correction and cube maps. */
 INLINE vf rcp(vf a)
 {
-    vu c0 = segment_coefficient(gr_rcp_table[0], a), c12 = segment_coefficient(gr_rcp_table[1], a);
-    vu x = (vu)a & 0xffff, square = {0};
-    /* x * x, folded, without the columns below 2^17. */
-    UNROLL
-    for (int i = 9; i < 16; i++) {
-        vu row = ((x & ((1U << i) - 1)) >> (16 - i)) + (1U << (2 * i - 17));
-        square += row & (vu)((vi)(x << (31 - i)) >> 31);
-    }
-    vu drop = ((c12 & 0xffff) * x - (c12 >> 16) * square - ((c0 & 3) << 13) + (32767 - 2023)) >> 15;
-    return with_inverse_exponent((c0 >> 2) - drop, a);
+    return rcp_from_segment(a, segment_coefficient(gr_rcp_table[0], a),
+                            segment_coefficient(gr_rcp_table[1], a));
+}
+
+/* The same, and faster if the lanes are within a few per cent: one vector of segments then serves all. */
+INLINE vf rcp_of_close(vf a)
+{
+    int first = (((vi)a)[0] >> 16 & 127) - LANES / 2;
+    first = first < 0 ? 0 : first > 128 - LANES ? 128 - LANES : first;
+    vi segment = ((vi)a >> 16 & 127) - first;
+    if (LANES == 4 || any(nonzero(segment & -LANES)))
+        return rcp(a);
+    return rcp_from_segment(a, (vu)permute_i(load_i(gr_rcp_table[0] + first), segment),
+                            (vu)permute_i(load_i(gr_rcp_table[1] + first), segment));
 }
 
 /* Serves only a triangle's area: (c0 * 2^16 - c1 * x + c2 * (x * x >> 16)) >> 18, in 32 bits. */

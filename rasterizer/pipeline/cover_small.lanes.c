@@ -51,8 +51,9 @@ INLINE vi outside_box(gr_box box, vi x, vi y)
            (mask_to_int(lt_i(y, splat_i(box.y0))) & 3) | (mask_to_int(lt_i(splat_i(box.y1 - 2), y)) & 12);
 }
 
-void gr_cover_small(gr_tile *t, const gr_quad_bounds *bounds, int first, int end)
+void gr_cover_small(gr_tile *t, int first, int end)
 {
+    const gr_quad_bounds *bounds = &t->setup.bounds;
     int32_t candidates[LANES * SMALL_QUADS + LANES];
     vi sizes = bounds->columns * bounds->rows;
     int total = 0;

@@ -141,19 +141,27 @@ INLINE void queue_spans(gr_queue *queue, const spans *s, int samples, int lane, 
 {
     int count = queue->count;
     for (int y = rows.y0; y < rows.y1; y += 4) {
-        int left = TILE_SIZE, right = 0;
+        int left = TILE_SIZE, right = 0, inner_left = 0, inner_right = TILE_SIZE;
         for (int sample = 0; sample < samples; sample++) {
             UNROLL
             for (int row = y; row < y + 4; row++) {
                 left = min_int(left, s[sample].left[row]);
                 right = max_int(right, s[sample].right[row]);
+                inner_left = max_int(inner_left, s[sample].left[row]);
+                inner_right = min_int(inner_right, s[sample].right[row]);
             }
         }
         for (int x = left & ~3; x < right; x += LANES) {
+            vi where = lane_index() * 4 + (lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y));
+            if (x >= inner_left && x + LANES <= inner_right) {
+                store_i(queue->where + count, where);
+                store_i(queue->cover + count, (vi)splat_u(UINT32_MAX >> (32 - 4 * samples)));
+                count += LANES;
+                continue;
+            }
             vi cover = {0};
             for (int sample = 0; sample < samples; sample++)
                 cover |= (vi)((vu)cover_blocks(&s[sample], x, y) << 4 * sample);
-            vi where = lane_index() * 4 + (lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y));
             count = append_quads(queue, count, true, where, cover);
         }
     }

@@ -9,6 +9,9 @@
 #include "rasterizer/pipeline/setup_math.h"
 #include "rasterizer/pipeline/tile.h"
 
+/* While rounding toward zero, each addition to this floors its operand. */
+#define FLOOR_BY_ADDING 0x1.8p52
+
 /* The sum's last place: 30 bits below the larger slope, or 42 below the constant. */
 INLINE vf interpolator_unit(vf a, vf b, vf c)
 {
@@ -32,7 +35,7 @@ INLINE gr_group load_group(const gr_tile *t, vi where)
     vi lane = lane_index();
     if (QUADS > 1)
         where = permute_i(where, (lane & 3) * QUADS + (lane >> 2));
-    return (gr_group){where >> LANE_SHIFT, offset_x(where) + t->x, offset_y(where) + t->y};
+    return (gr_group){where >> LANE_SHIFT, OFFSET_X(where) + t->x, OFFSET_Y(where) + t->y};
 }
 
 INLINE void to_pixel_order(vf values[4])
@@ -57,17 +60,15 @@ INLINE wide widen(vf a)
 /* The sums, in units, at a sample `position` of each pixel. x and y are the steps to the quad's centre. */
 INLINE void evaluate(vf out[4], vf a, vf b, wide c, wide x, wide y, const uint8_t position[2])
 {
-    /* While rounding toward zero, each addition to this floors its operand. */
-    const double whole = 0x1.8p52;
     wide per_x = widen(a), per_y = widen(b);
     wide fine_x = widen(trunc_f(a * 0.0625F)), fine_y = widen(trunc_f(b * 0.0625F));
     vd sums[4][2];
     UNROLL
     for (int h = 0; h < 2; h++) {
-        vd centre =
-            exact_fma_d(per_x.half[h], x.half[h], exact_fma_d(per_y.half[h], y.half[h], c.half[h] + whole));
+        vd centre = exact_fma_d(per_x.half[h], x.half[h],
+                                exact_fma_d(per_y.half[h], y.half[h], c.half[h] + FLOOR_BY_ADDING));
         /* Truncating n + 1/2 gives n + 1 if n is negative, and otherwise n. */
-        centre = centre - whole + 0.5;
+        centre = centre - FLOOR_BY_ADDING + 0.5;
         UNROLL
         for (int row = 0; row < 2; row++) {
             vd middle = exact_fma_d(fine_y.half[h], splat_d(position[1] + 16 * row - 16), centre);

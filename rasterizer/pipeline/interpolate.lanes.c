@@ -38,14 +38,14 @@ static void interpolate_planes(gr_tile *t, vi where, int quad)
     gr_group g = load_group(t, where);
     wide x = widen(to_float(g.x + 1 - permute_i(setup->basis.origin_x, g.lane)));
     wide y = widen(to_float(g.y + 1 - permute_i(setup->basis.origin_y, g.lane)));
-    vf values[4], w[4];
+    vf values[4], w[4] = {{0}};
     evaluate_plane(values, &setup->inverse_w, g.lane, x, y);
-    if (setup->inverse_w.level) {
+    if (smooth > 0 && setup->inverse_w.level) {
         w[0] = w[1] = w[2] = w[3] = permute_f(setup->level_w, g.lane);
-    } else {
+    } else if (smooth > 0) {
         UNROLL
         for (int i = 0; i < 4; i++)
-            w[i] = rcp(values[i]);
+            w[i] = rcp_of_close(values[i]);
     }
     if (shader->reads_w) {
         to_pixel_order(values);
@@ -72,7 +72,7 @@ static void interpolate_depth(gr_tile *t, vi where, gr_row row, int quad, const 
 
 INLINE void store_position(gr_tile *t, vi where, int quad)
 {
-    vf x = to_float(offset_x(where) + t->x), y = to_float(offset_y(where) + t->y);
+    vf x = to_float(OFFSET_X(where) + t->x), y = to_float(OFFSET_Y(where) + t->y);
     vf right = to_float(lane_index() & 1) + 0.5F, down = to_float(lane_index() >> 1 & 1) + 0.5F;
     UNROLL
     for (int i = 0; i < 4; i++) {
@@ -81,18 +81,16 @@ INLINE void store_position(gr_tile *t, vi where, int quad)
     }
 }
 
-/* Appends `count` quads of the queue to the batch. */
-INLINE void append_group(gr_tile *t, int first, int count)
+/* Copies a group of quads to the batch, with every input that is not a varying's plane. */
+INLINE void append_group(gr_tile *t, int first, int quad)
 {
     const gr_draw_plan *draw = t->draw;
     const gr_shader *shader = draw->shader;
     gr_fragments *batch = &t->fragments;
-    int quad = batch->quads, planes = draw->varyings - shader->varying_counts[GR_FLAT];
+    int planes = draw->varyings - shader->varying_counts[GR_FLAT];
     vi where = load_i(t->queue.where + first);
     store_i(batch->places.quad + quad, where & (TILE_PIXELS - 1));
     store_i(batch->cover + quad, load_i(t->queue.cover + first));
-    memset(batch->places.whole + quad / QUADS, t->queue.whole, 5);
-    batch->quads += count;
 
     if (shader->reads_xy)
         store_position(t, where, quad);
@@ -100,8 +98,6 @@ INLINE void append_group(gr_tile *t, int first, int count)
         interpolate_depth(t, where, batch->coord[2], quad, sample_position(1, 0));
     for (int s = 0; draw->tests_late && !shader->writes_depth && s < t->pass->samples; s++)
         interpolate_depth(t, where, batch->depth[s], quad, sample_position(t->pass->samples, s));
-    if (planes > 0 || shader->reads_w)
-        interpolate_planes(t, where, quad);
     bool needs_facing = shader->reads_facing || draw->tests_late;
     if (planes == draw->varyings && !needs_facing)
         return;
@@ -111,6 +107,24 @@ INLINE void append_group(gr_tile *t, int first, int count)
         store_flat(batch->front, quad, (vf)t->setup.front, lanes);
     for (int k = planes; k < draw->varyings; k++)
         store_flat(batch->varyings[k], quad, t->setup.varyings[k].c, lanes);
+}
+
+static void append_quads_to_batch(gr_tile *t, int first, int count)
+{
+    const gr_shader *shader = t->draw->shader;
+    gr_fragments *batch = &t->fragments;
+    int quad = batch->quads;
+    batch->quads += count;
+    memset(batch->places.whole + quad / QUADS, t->queue.whole, (size_t)(count / QUADS + 2));
+    for (int i = 0; i < count; i += LANES)
+        append_group(t, first + i, quad + i);
+    if (t->draw->varyings == shader->varying_counts[GR_FLAT] && !shader->reads_w)
+        return;
+    if (t->queue.whole && has_plain_triangles(t))
+        gr_interpolate_by_tables(t, t->queue.where + first, quad / QUADS, count / QUADS);
+    else
+        for (int i = 0; i < count; i += LANES)
+            interpolate_planes(t, load_i(t->queue.where + first + i), quad + i);
 }
 
 void gr_interpolate_queue(gr_tile *t)
@@ -123,10 +137,11 @@ void gr_interpolate_queue(gr_tile *t)
     pad_queue(&t->queue);
     if (t->queue.whole)
         pad_batch(&t->fragments);
-    for (int first = 0, total = t->queue.count; first < total; first += LANES) {
-        int count = min_int(total - first, LANES);
-        if (t->fragments.quads + count > BATCH_PIXELS / 4)
+    for (int first = 0, total = t->queue.count, count; first < total; first += count) {
+        if (t->fragments.quads + min_int(total - first, LANES) > BATCH_PIXELS / 4)
             gr_shade_fragments(t);
-        append_group(t, first, count);
+        int room = BATCH_PIXELS / 4 - t->fragments.quads;
+        count = total - first <= room ? total - first : room & -LANES;
+        append_quads_to_batch(t, first, count);
     }
 }

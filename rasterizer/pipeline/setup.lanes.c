@@ -274,7 +274,7 @@ void gr_set_up_varyings(gr_tile *t)
         factors f;
         load_factors(&f, t);
         set_up_plane(&setup->inverse_w, &f, setup->at[VERTEX_INVERSE_W]);
-        if (setup->inverse_w.level)
+        if (smooth > 0 && any(eq_f(setup->inverse_w.a, splat_f(0)) & eq_f(setup->inverse_w.b, splat_f(0))))
             setup->level_w = rcp(setup->inverse_w.c * setup->inverse_w.unit);
         for (int k = 0; k < planes; k++)
             set_up_plane(&setup->varyings[k], &f, values[k]);

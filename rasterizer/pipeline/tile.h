@@ -28,6 +28,12 @@ typedef struct gr_plane {
     bool level; /* no lane has a slope */
 } gr_plane;
 
+/* The quads of the tile that each lane's bounds touch. */
+typedef struct gr_quad_bounds {
+    vi x, y;          /* of the first, in pixels of the target */
+    vi columns, rows; /* at least 1 */
+} gr_quad_bounds;
+
 typedef struct gr_setup {
     int count;
     const float *records;
@@ -35,13 +41,14 @@ typedef struct gr_setup {
     vf at[4][3]; /* the start of each corner's record */
     vf area;
     vi front;
+    gr_quad_bounds bounds; /* of single-sampled triangles */
 
     /* The rest is worked out when the first quad needs it. */
     bool has_basis, has_depth, has_varyings;
     gr_basis basis;
     gr_depth_plane depth;
     gr_plane inverse_w, varyings[GR_MAX_VARYINGS]; /* a flat varying is just c */
-    vf level_w;                                    /* w, if inverse_w is level */
+    vf level_w;                                    /* w, in the lanes where inverse_w has no slope */
 } gr_setup;
 
 enum { TILE_QUADS = TILE_PIXELS / 4, QUEUE_SIZE = 2 * TILE_QUADS + 2 * LANES, LANE_SHIFT = 16 };
@@ -60,6 +67,15 @@ typedef struct gr_fragments {
     gr_row front, coord[4], depth[GR_MAX_SAMPLES], varyings[GR_MAX_VARYINGS];
 } gr_fragments;
 
+/* One plane's terms for each column and row of the tile. */
+typedef struct gr_terms {
+    float high[TILE_SIZE + LANES], low[TILE_SIZE + LANES];
+} gr_terms;
+
+typedef struct gr_table {
+    gr_terms columns, rows;
+} gr_table;
+
 typedef struct gr_tile {
     const gr_pass_plan *pass;
     const gr_draw_plan *draw;
@@ -70,6 +86,8 @@ typedef struct gr_tile {
     gr_setup setup;
     gr_queue queue;
     gr_fragments fragments;
+    int tabulated_lane; /* whose planes these are, or -1 */
+    gr_table inverse_w_table, tables[GR_MAX_VARYINGS];
 } gr_tile;
 
 /* The standard patterns, in sixteenths of a pixel from its corner. */
@@ -81,15 +99,13 @@ INLINE const uint8_t *sample_position(int samples, int sample)
     return positions[samples - 1 + sample];
 }
 
-/* The pixel of the tile at an offset in a plane. */
-INLINE vi offset_x(vi offset)
-{
-    return (offset >> 2 & 60) | (offset >> 1 & 2) | (offset & 1);
-}
+/* The pixel of the tile at an offset in a plane, for scalars and for lanes. */
+#define OFFSET_X(offset) (((offset) >> 2 & 60) | ((offset) >> 1 & 2) | ((offset)&1))
+#define OFFSET_Y(offset) (((offset) >> 6 & 60) | ((offset) >> 2 & 2) | ((offset) >> 1 & 1))
 
-INLINE vi offset_y(vi offset)
+INLINE bool has_plain_triangles(const gr_tile *t)
 {
-    return (offset >> 6 & 60) | (offset >> 2 & 2) | (offset >> 1 & 1);
+    return t->draw->corners == 3 && t->pass->samples == 1;
 }
 
 /* Spreads a value per quad over the pixels of the vector-th vector of those quads. */
@@ -139,19 +155,14 @@ INLINE void pad_batch(gr_fragments *batch)
 #define gr_test_fragments GR_IN_VARIANT(gr_test_fragments)
 #define gr_clear_depth GR_IN_VARIANT(gr_clear_depth)
 #define gr_interpolate_queue GR_IN_VARIANT(gr_interpolate_queue)
+#define gr_interpolate_by_tables GR_IN_VARIANT(gr_interpolate_by_tables)
 #define gr_shade_fragments GR_IN_VARIANT(gr_shade_fragments)
-
-/* The quads of the tile that each lane's bounds touch. */
-typedef struct gr_quad_bounds {
-    vi x, y;          /* of the first, in pixels of the target */
-    vi columns, rows; /* at least 1 */
-} gr_quad_bounds;
 
 /* gr_cover_small takes single-sampled triangles up to these sizes. */
 enum { SMALL_QUADS = 64, SMALL_SUBPIXELS = 1 << 14 };
 
 /* Each appends to the queue: the lanes from first up to end, as loose quads; one lane, as whole vectors. */
-void gr_cover_small(gr_tile *t, const gr_quad_bounds *bounds, int first, int end);
+void gr_cover_small(gr_tile *t, int first, int end);
 void gr_cover_spans(gr_tile *t, int lane);
 
 void gr_set_up_depth(gr_tile *t);
@@ -165,5 +176,7 @@ void gr_clear_depth(const gr_tile *t);
 /* Moves the queue into the batch, and shades that whenever it is full. */
 void gr_interpolate_queue(gr_tile *t);
 void gr_shade_fragments(gr_tile *t);
+/* Fills in the planes for some vectors of the batch, from their entries in a whole queue. */
+void gr_interpolate_by_tables(gr_tile *t, const int32_t *where, int first_vector, int vectors);
 
 #endif

@@ -29,9 +29,10 @@ static void drain_queue(gr_tile *t)
 }
 
 /* Returns a bit for each lane that is small enough to test every quad of its bounds. */
-static unsigned find_small(const gr_tile *t, gr_quad_bounds *bounds)
+static unsigned find_small(gr_tile *t)
 {
-    if (t->draw->corners != 3 || t->pass->samples != 1)
+    gr_quad_bounds *bounds = &t->setup.bounds;
+    if (!has_plain_triangles(t))
         return 0;
     const vf *x = t->setup.at[VERTEX_X], *y = t->setup.at[VERTEX_Y];
     vi x0, x1, y0, y1;
@@ -49,14 +50,14 @@ static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
     setup->front = t->draw->corners < 3
                        ? splat_i(-1)
                        : mask_to_int(lt_f(setup->area, splat_f(0))) ^ -(int)t->draw->state->front_clockwise;
-    gr_quad_bounds bounds;
-    unsigned small = find_small(t, &bounds);
+    t->tabulated_lane = -1;
+    unsigned small = find_small(t);
     for (int lane = 0, end; lane < setup->count; lane = end) {
         t->queue.whole = !(small >> lane & 1);
         unsigned other_kind = (t->queue.whole ? small : ~small) | 1U << setup->count;
         end = lane + __builtin_ctz(other_kind >> lane);
         if (!t->queue.whole)
-            gr_cover_small(t, &bounds, lane, end);
+            gr_cover_small(t, lane, end);
         for (int i = lane; t->queue.whole && i < end; i++) {
             if (t->queue.count >= TILE_QUADS)
                 drain_queue(t);
