@@ -26,7 +26,8 @@ typedef struct c_printer {
     bool segment_has_exit;
     const instruction *divergent; /* the innermost region that only some lanes run */
     const instruction *sparse;    /* the innermost such region that is batch-wide */
-    location at, printed_at;
+    location at;
+    const char *line_directive; /* the last one printed */
     LIST(mirror *) mirrors;
 } c_printer;
 

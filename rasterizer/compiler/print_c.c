@@ -7,10 +7,9 @@ void gr_c_line(c_printer *c, bool batch_wide, const char *code)
         gr_print(&c->batch_code, "%*s%s\n", 4 * c->batch_depth, "", code);
     } else if (c->to == TARGET_TRACE) {
         /* All the code of a shader line stays on one line, for debuggers. */
-        if (c->at.line != c->printed_at.line || !same(c->at.file->path, c->printed_at.file->path))
-            gr_print(&c->vector_code, "\n#line %d %s\n", c->at.line, gr_quote(c->at.file->path));
-        gr_print(&c->vector_code, "%s ", code);
-        c->printed_at = c->at;
+        const char *line = gr_string("\n#line %d %s\n", c->at.line, gr_quote(c->at.file->path));
+        gr_print(&c->vector_code, "%s%s ", same(line, c->line_directive) ? "" : line, code);
+        c->line_directive = line;
     } else {
         gr_print(&c->vector_code, "%*s%s\n", 4 * (c->batch_depth + c->vector_depth + 1), "", code);
     }
@@ -184,7 +183,7 @@ static void print_block(c_printer *c, const block *b)
 
 static c_printer print_body(const program *p, target to)
 {
-    c_printer c = {p, to, .batch_depth = 1, .segment = 1};
+    c_printer c = {p, to, .batch_depth = 1, .segment = 1, .line_directive = ""};
     EACH (x, p->all)
         c.discards |= x->op == OP_DISCARD && x->is.live;
     c.at = p->root.instructions.items[p->root.instructions.count - 1]->at;

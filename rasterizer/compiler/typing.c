@@ -107,12 +107,12 @@ static const type *binary_type(const char *op, const type *a, const type *b)
 
 expression *gr_binary(const char *op, location at, expression *a, expression *b)
 {
-    const type *left = a->type, *right = b->type;
+    const char *left = a->type->name, *right = b->type->name;
     if (!gr_is_among(op, "<< >>"))
         balance(&a, &b);
     const type *t = binary_type(op, a->type, b->type);
     if (!t)
-        gr_refuse(at, "there is no '%s' for %s and %s", op, left->name, right->name);
+        gr_refuse(at, "there is no '%s' for %s and %s", op, left, right);
     if (same(op, "&&"))
         return gr_choice(at, a, b, gr_literal(GR_SCALAR_BOOL, false, at));
     if (same(op, "||"))
