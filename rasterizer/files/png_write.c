@@ -19,6 +19,13 @@ static unsigned char *compress(const unsigned char *data, int bytes, int *out_by
 #include <stb/stb_image_write.h>
 #pragma GCC diagnostic pop
 
+/* On rendered pictures, trying all five filters doubles the time and gains 0.1%. stb takes the choice
+ * only through a variable, so it is set once, before any thread can read it. */
+__attribute__((constructor)) static void choose_paeth_filter(void)
+{
+    stbi_write_force_png_filter = 4;
+}
+
 static bool encode(gr_bytes *encoded, const gr_image *image, int channels, gr_error *err)
 {
     const gr_format_info *format = gr_format_describe(image->format);
