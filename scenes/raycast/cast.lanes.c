@@ -6,6 +6,9 @@
 
 enum { VECTORS = BVH_WIDTH / LANES, MAX_WORDS = GR_MAX_BUNDLE_RAYS / 32 };
 
+/* Up to this many rays test boxes one by one, which is tighter than ranges of angles. */
+enum { FEW_RAYS = 32 };
+
 /* Boxes grow by this share of their reach from the origin, which is many times all rounding errors. */
 #define BOX_MARGIN 1e-5F
 
@@ -15,11 +18,24 @@ typedef struct vector3 {
 
 typedef struct walk {
     _Alignas(CACHE_LINE) uint32_t open[MAX_WORDS];
+    int32_t *list; /* room for every ray's number, and a vector more */
     const gr_bvh *bvh;
     const gr_ray_set *rays;
     gr_bundle bundle;
     int words;
 } walk;
+
+typedef struct few_rays {
+    int32_t numbers[FEW_RAYS];
+    float inverse[3][FEW_RAYS]; /* of their directions in the scene */
+} few_rays;
+
+/* LANES children of a node. */
+typedef struct boxes {
+    vector3 offset, half; /* from the origin to the centre, and from there to a corner */
+    vf margin, gap_squared;
+    vm near; /* in use, and within the greatest distance */
+} boxes;
 
 /* Each child of a node as seen from the origin. Ranges are offsets of table rows, first and past last. */
 typedef struct node_view {
@@ -43,6 +59,11 @@ INLINE vector3 add(vector3 a, vector3 b)
 INLINE vector3 subtract(vector3 a, vector3 b)
 {
     return (vector3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+INLINE vector3 multiply(vector3 a, vector3 b)
+{
+    return (vector3){a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
 INLINE vf dot(vector3 a, vector3 b)
@@ -96,17 +117,29 @@ INLINE vi elevation_bin(vf height, vf radius)
     return min_i(to_int(saturate_f(height / (height + radius)) * (float)RAY_BINS), splat_i(RAY_BINS - 1));
 }
 
+INLINE boxes load_boxes(const walk *w, const gr_bvh_node *node, int first)
+{
+    vf zero = splat_f(0);
+    boxes box = {subtract(load3(node->centre, first), splat3(w->bundle.origin)),
+                 load3(node->half_size, first)};
+    vector3 reach = add(absolute(box.offset), box.half), gap = subtract(absolute(box.offset), box.half);
+    gap = (vector3){max_f(gap.x, zero), max_f(gap.y, zero), max_f(gap.z, zero)};
+    box.margin = (reach.x + reach.y + reach.z) * BOX_MARGIN;
+    box.gap_squared = dot(gap, gap);
+    vf limit = w->bundle.max_distance + box.margin;
+    box.near = le_f(zero, box.half.x) & le_f(box.gap_squared, limit * limit);
+    return box;
+}
+
 /* Bounds LANES children by boxes that stand upright in the bundle and face its z axis. Returns those
  * that reach above the horizon and within the greatest distance. */
 INLINE unsigned view_children(node_view *view, const walk *w, const gr_bvh_node *node, int first)
 {
     const gr_bundle *b = &w->bundle;
     vf zero = splat_f(0);
-    vector3 offset = subtract(load3(node->centre, first), splat3(b->origin));
-    vector3 half = load3(node->half_size, first), away = absolute(offset), reach = add(away, half);
-    vf margin = (reach.x + reach.y + reach.z) * BOX_MARGIN;
-
-    vector3 centre = into_bundle(b, offset);
+    boxes box = load_boxes(w, node, first);
+    vector3 centre = into_bundle(b, box.offset), half = box.half;
+    vf margin = box.margin;
     vf half_height = dot(absolute(splat3(b->axes[2])), half) + margin;
     vf radius = sqrt_f(centre.x * centre.x + centre.y * centre.y);
     vm off_axis = lt_f(margin * 0.01F, radius);
@@ -128,11 +161,9 @@ INLINE unsigned view_children(node_view *view, const walk *w, const gr_bvh_node 
     store_i(view->elevation[0] + first, elevation_bin(max_f(centre.z - half_height, zero), far) * w->words);
     store_i(view->elevation[1] + first, (elevation_bin(top, near) + 1) * w->words);
 
-    vector3 gap = subtract(away, half);
-    gap = (vector3){max_f(gap.x, zero), max_f(gap.y, zero), max_f(gap.z, zero)};
-    vf gap_squared = dot(gap, gap), limit = b->max_distance + margin;
-    store_i(view->order + first, ((vi)gap_squared & (INT32_MAX - BVH_WIDTH + 1)) | (lane_index() + first));
-    return mask_bits(le_f(zero, half.x) & lt_f(zero, top) & le_f(gap_squared, limit * limit));
+    store_i(view->order + first,
+            ((vi)box.gap_squared & (INT32_MAX - BVH_WIDTH + 1)) | (lane_index() + first));
+    return mask_bits(box.near & lt_f(zero, top));
 }
 
 /* LANES words of the bits of the open rays that may meet a child. */
@@ -232,24 +263,100 @@ INLINE void close_rays(walk *w, const triangles_view *view, const int32_t *list,
     }
 }
 
-static NOINLINE void visit_leaf(walk *w, const gr_bvh_leaf *leaf, const node_view *parent, int child)
+static NOINLINE void visit_leaf(walk *w, const gr_bvh_leaf *leaf, const int32_t *list, int count)
 {
-    /* The arithmetic goes first, so that it overlaps the unpredictable branches of the listing. */
-    triangles_view views[VECTORS];
-    bool visible[VECTORS], any_visible = false;
-    UNROLL
-    for (int v = 0; v < VECTORS; v++) {
-        visible[v] = any(view_triangles(&views[v], &w->bundle, leaf, v * LANES));
-        any_visible |= visible[v];
+    for (int first = 0; first < BVH_WIDTH; first += LANES) {
+        triangles_view view;
+        if (!any(view_triangles(&view, &w->bundle, leaf, first)))
+            continue;
+        if (w->bundle.max_distance < INFINITY)
+            close_rays(w, &view, list, count, true);
+        else
+            close_rays(w, &view, list, count, false);
     }
-    int32_t list[GR_MAX_BUNDLE_RAYS + LANES];
-    int count = any_visible ? list_rays_toward(list, w, parent, child) : 0;
-    for (int v = 0; v < VECTORS; v++) {
-        if (visible[v] && w->bundle.max_distance < INFINITY)
-            close_rays(w, &views[v], list, count, true);
-        else if (visible[v])
-            close_rays(w, &views[v], list, count, false);
+}
+
+/* For each chosen ray, the children whose boxes it crosses. Returns all of those children. */
+INLINE unsigned cross_children(int32_t crossed[FEW_RAYS], const walk *w, const gr_bvh_node *node,
+                               const few_rays *few, uint32_t chosen)
+{
+    unsigned children = 0;
+    for (int first = 0; first < BVH_WIDTH; first += LANES) {
+        boxes box = load_boxes(w, node, first);
+        vector3 half = {box.half.x + box.margin, box.half.y + box.margin, box.half.z + box.margin};
+        for (uint32_t rest = chosen; rest; rest &= rest - 1) {
+            int i = __builtin_ctz(rest);
+            vector3 inverse = splat3((gr_vec3){few->inverse[0][i], few->inverse[1][i], few->inverse[2][i]});
+            vector3 middle = multiply(box.offset, inverse), spread = multiply(half, absolute(inverse));
+            vector3 enters = subtract(middle, spread), leaves = add(middle, spread);
+            vf enter = max_f(max_f(enters.x, enters.y), max_f(enters.z, splat_f(0)));
+            unsigned bits = mask_bits(box.near & le_f(enter, min_f(min_f(leaves.x, leaves.y), leaves.z)))
+                            << first;
+            crossed[i] |= (int32_t)bits;
+            children |= bits;
+        }
     }
+    return children;
+}
+
+/* chosen has a bit for each of the few rays that reaches this node. */
+static void visit_with_few(walk *w, const gr_bvh_node *node, const few_rays *few, uint32_t chosen)
+{
+    int32_t crossed[FEW_RAYS] = {0}, list[FEW_RAYS];
+    for (unsigned children = cross_children(crossed, w, node, few, chosen); children;
+         children &= children - 1) {
+        int child = __builtin_ctz(children), count = 0;
+        uint32_t crossing = 0, open = 0;
+        UNROLL
+        for (int i = 0; i < FEW_RAYS; i += LANES)
+            crossing |= mask_bits(nonzero(load_i(crossed + i) & 1 << child)) << i;
+        for (; crossing; crossing &= crossing - 1) {
+            int i = __builtin_ctz(crossing), ray = list[count] = few->numbers[i];
+            uint32_t is_open = w->open[(unsigned)ray / 32] >> (unsigned)ray % 32 & 1;
+            open |= is_open << i;
+            count += (int)is_open;
+        }
+        if (open && node->child[child] < 0)
+            visit_leaf(w, &w->bvh->leaves[~node->child[child]], list, count);
+        else if (open)
+            visit_with_few(w, &w->bvh->nodes[node->child[child]], few, open);
+    }
+}
+
+/* The reciprocal, kept finite by turning the ray far less than BOX_MARGIN allows. */
+INLINE vf safe_inverse(vf a)
+{
+    return 1 / select_f(lt_f(abs_f(a), splat_f(1e-9F)), splat_f(1e-9F), a);
+}
+
+static void begin_few(walk *w, const gr_bvh_node *node, const int32_t *list, int count)
+{
+    few_rays few;
+    for (int i = 0; i < count; i += LANES) {
+        vi numbers = select_i(lt_i(lane_index(), splat_i(count - i)), load_i(list + i), splat_i(0));
+        vf x = (vf)gather_i(w->rays->x, numbers), y = (vf)gather_i(w->rays->y, numbers);
+        vector3 direction = add(out_of_bundle(&w->bundle, x, y), splat3(w->bundle.axes[2]));
+        store_i(few.numbers + i, numbers);
+        store_f(few.inverse[0] + i, safe_inverse(direction.x));
+        store_f(few.inverse[1] + i, safe_inverse(direction.y));
+        store_f(few.inverse[2] + i, safe_inverse(direction.z));
+    }
+    visit_with_few(w, node, &few, UINT32_MAX >> (32 - count));
+}
+
+static void visit_node(walk *w, const gr_bvh_node *node);
+
+INLINE void visit_child(walk *w, const gr_bvh_node *node, const node_view *view, int child)
+{
+    int count = list_rays_toward(w->list, w, view, child), index = node->child[child];
+    if (count == 0)
+        return;
+    if (index < 0)
+        visit_leaf(w, &w->bvh->leaves[~index], w->list, count);
+    else if (count <= FEW_RAYS)
+        begin_few(w, &w->bvh->nodes[index], w->list, count);
+    else
+        visit_node(w, &w->bvh->nodes[index]);
 }
 
 /* Nearer children go first, since they close the most rays. */
@@ -277,11 +384,7 @@ static void visit_node(walk *w, const gr_bvh_node *node)
         UNROLL
         for (int v = 0; v < VECTORS; v++)
             placed |= mask_bits(eq_i(rank[v], splat_i(place))) << v * LANES;
-        int child = __builtin_ctz(placed & reached);
-        if (node->child[child] < 0)
-            visit_leaf(w, &w->bvh->leaves[~node->child[child]], &view, child);
-        else if (any_ray_toward(w, &view, child))
-            visit_node(w, &w->bvh->nodes[node->child[child]]);
+        visit_child(w, node, &view, __builtin_ctz(placed & reached));
     }
 }
 
@@ -312,7 +415,8 @@ static int count_open(const walk *w)
 void GR_IN_VARIANT(gr_cast_bundle)(gr_openness *result, const gr_bvh *bvh, const gr_ray_set *rays,
                                    const gr_bundle *bundle)
 {
-    walk w = {.bvh = bvh, .rays = rays, .bundle = *bundle, .words = rays->words};
+    int32_t list[GR_MAX_BUNDLE_RAYS + LANES];
+    walk w = {.list = list, .bvh = bvh, .rays = rays, .bundle = *bundle, .words = rays->words};
     if (bundle->max_distance == 0)
         w.bundle.max_distance = INFINITY;
     open_rays_above_ground(&w);

@@ -3,7 +3,7 @@
  * A bundle walks the hierarchy once, as a whole, with one bit per ray that is still open. A box is seen
  * from the origin as a range of azimuths and a range of elevations, and tables turn each range into the
  * bits of the rays within it. So a box costs a few vector operations however many rays there are, and
- * only triangles are tested ray by ray. */
+ * only triangles are tested ray by ray. Where few rays remain, they test the boxes themselves. */
 #ifndef GR_SCENES_RAYCAST_LAYOUT_H
 #define GR_SCENES_RAYCAST_LAYOUT_H
 

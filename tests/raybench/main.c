@@ -107,7 +107,7 @@ static void take_turn(turn *t, const turn *reference, gr_context *ctx, size_t co
 static bool report(const turn *turns, int count, double rays)
 {
     bool agree = true;
-    double fastest = INFINITY;
+    double fastest = HUGE_VAL;
     printf("%-26s %10s %14s %9s %12s\n", "", "Mrays/s", "Mrays/CPU-s", "escaped", "rays differ");
     for (const turn *t = turns; t < turns + count; t++) {
         printf("%-26s %10.1f %14.1f %8.2f%% %12zu\n", t->contender->name, 1e-6 * rays / t->wall_seconds,
