@@ -1,6 +1,7 @@
 /* Coverage of any primitive, as one span of pixels per row of the tile and sample. */
 #include "rasterizer/pipeline/extent.h"
 #include "rasterizer/pipeline/tile.h"
+#include <math.h>
 #include <stdlib.h>
 
 /* In subpixels from the tile's corner. */
@@ -34,14 +35,16 @@ static crossing cross_rows(point upper, point lower, point sample)
     return (crossing){(wide_to_double(n) - 0.5) * inverse * (1.0 / SUBPIXELS), (double)dx * inverse};
 }
 
-static void triangle_spans(spans *s, const point p[3], bool clockwise, point sample, gr_box box, gr_box rows)
+/* For a triangle or a convex quadrilateral. */
+INLINE void polygon_spans(spans *s, const point *p, int corners, bool clockwise, point sample, gr_box box,
+                          gr_box rows)
 {
-    crossing edges[3];
-    bool is_left[3];
+    crossing edges[4];
+    bool is_left[4];
     int count = 0;
     int64_t top = p[0].y, bottom = top;
-    for (int i = 0; i < 3; i++) {
-        point a = p[i], b = p[(i + 1) % 3];
+    for (int i = 0; i < corners; i++) {
+        point a = p[i], b = p[i + 1 < corners ? i + 1 : 0];
         top = a.y < top ? a.y : top;
         bottom = a.y > bottom ? a.y : bottom;
         if (a.y == b.y)
@@ -68,12 +71,12 @@ static void triangle_spans(spans *s, const point p[3], bool clockwise, point sam
     }
 }
 
-static void add_pixel(spans *s, gr_box box, int64_t x, int64_t y)
+static void add_pixel(spans *s, gr_box box, int x, int y)
 {
     if (x < box.x0 || x >= box.x1 || y < box.y0 || y >= box.y1)
         return;
-    s->left[y] = min_int(s->left[y], (int)x);
-    s->right[y] = max_int(s->right[y], (int)x + 1);
+    s->left[y] = min_int(s->left[y], x);
+    s->right[y] = max_int(s->right[y], x + 1);
 }
 
 /* A pixel's diamond owns its lower edges, and for steep lines also its right corner (D3D11.3 3.4.3). */
@@ -89,8 +92,12 @@ static point transposed(point p, bool steep)
 }
 
 /* The diamond-exit rule: a pixel is drawn if the line leaves its diamond. */
-static void line_spans(spans *s, point from, point to, gr_box box)
+static void line_spans(spans *s, point from, point to, gr_box box, gr_box rows)
 {
+    for (int y = rows.y0; y < rows.y1; y += LANES) {
+        store_i(s->left + y, splat_i(TILE_SIZE));
+        store_i(s->right + y, splat_i(0));
+    }
     bool steep = llabs(to.y - from.y) > llabs(to.x - from.x);
     point a = transposed(from, steep), b = transposed(to, steep);
     int64_t sign = b.x > a.x ? 1 : -1, length = llabs(b.x - a.x);
@@ -106,21 +113,27 @@ static void line_spans(spans *s, point from, point to, gr_box box)
         point centre = transposed((point){along, minor * SUBPIXELS + SUBPIXELS / 2}, steep);
         bool started = in_diamond(from, centre, steep) || sign * (along - a.x) > 0;
         if (started && sign * (b.x - along) > 0 && !in_diamond(to, centre, steep))
-            add_pixel(s, box, centre.x >> SUBPIXEL_BITS, centre.y >> SUBPIXEL_BITS);
+            add_pixel(s, box, (int)(centre.x >> SUBPIXEL_BITS), (int)(centre.y >> SUBPIXEL_BITS));
     }
 }
 
-/* Lines and points are not antialiased: they cover every sample of their pixels. */
-static void thin_spans(spans *s, const point p[3], int corners, gr_box box, gr_box rows)
+/* A point is a square of one pixel, and a multisampled line a rectangle one pixel wide. */
+static void rectangle_spans(spans *s, point a, point b, int corners, point sample, gr_box box, gr_box rows)
 {
-    for (int y = rows.y0; y < rows.y1; y += LANES) {
-        store_i(s->left + y, splat_i(TILE_SIZE));
-        store_i(s->right + y, splat_i(0));
+    point side = {0, SUBPIXELS / 2};
+    if (corners == 1) {
+        a.x -= SUBPIXELS / 2;
+        b.x += SUBPIXELS / 2;
+    } else {
+        double dx = (double)(b.x - a.x), dy = (double)(b.y - a.y);
+        double scale = 0.5 * SUBPIXELS / fmax(sqrt(dx * dx + dy * dy), 1);
+        side = (point){(int64_t)round(-dy * scale), (int64_t)round(dx * scale)};
     }
-    if (corners == 2)
-        line_spans(s, p[0], p[1], box);
-    else
-        add_pixel(s, box, (p[0].x - 1) >> SUBPIXEL_BITS, (p[0].y - 1) >> SUBPIXEL_BITS);
+    point p[4] = {{a.x - side.x, a.y - side.y},
+                  {b.x - side.x, b.y - side.y},
+                  {b.x + side.x, b.y + side.y},
+                  {a.x + side.x, a.y + side.y}};
+    polygon_spans(s, p, 4, true, sample, box, rows);
 }
 
 /* Lanes are the quads of consecutive 4x4 blocks, in memory order. */
@@ -173,12 +186,13 @@ void gr_cover_spans(gr_tile *t, int lane)
     const gr_setup *setup = &t->setup;
     gr_box box = {t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y};
     gr_box rows = {.y0 = TILE_SIZE};
+    int reach = t->draw->corners == 3 ? 0 : SUBPIXELS / 2;
     point p[3];
     for (int i = 0; i < 3; i++) {
         p[i].x = (int64_t)setup->at[VERTEX_X][i][lane] - t->x * SUBPIXELS;
         p[i].y = (int64_t)setup->at[VERTEX_Y][i][lane] - t->y * SUBPIXELS;
-        rows.y0 = min_int(rows.y0, clamp_wide((p[i].y - 1) >> SUBPIXEL_BITS, box.y0, box.y1) & ~3);
-        rows.y1 = max_int(rows.y1, clamp_wide((p[i].y >> SUBPIXEL_BITS) + 1, box.y0, box.y1));
+        rows.y0 = min_int(rows.y0, clamp_wide((p[i].y - reach) >> SUBPIXEL_BITS, box.y0, box.y1) & ~3);
+        rows.y1 = max_int(rows.y1, clamp_wide(((p[i].y + reach) >> SUBPIXEL_BITS) + 1, box.y0, box.y1));
     }
     spans s[GR_MAX_SAMPLES];
     int samples = t->pass->samples;
@@ -186,9 +200,11 @@ void gr_cover_spans(gr_tile *t, int lane)
         const uint8_t *position = sample_position(samples, sample);
         point at = {position[0] * SUBPIXELS / 16, position[1] * SUBPIXELS / 16};
         if (t->draw->corners == 3)
-            triangle_spans(&s[sample], p, setup->area[lane] > 0, at, box, rows);
+            polygon_spans(&s[sample], p, 3, setup->area[lane] > 0, at, box, rows);
+        else if (t->draw->corners == 2 && samples == 1)
+            line_spans(&s[sample], p[0], p[1], box, rows);
         else
-            thin_spans(&s[sample], p, t->draw->corners, box, rows);
+            rectangle_spans(&s[sample], p[0], p[1], t->draw->corners, at, box, rows);
     }
     if (samples == 1)
         queue_spans(&t->queue, s, 1, lane, rows);

@@ -229,7 +229,7 @@ INLINE vu test_group(const gr_tile *t, const tester *d, vi where, vi cover, bool
         for (int i = 0; i < 4; i++)
             passed[i] = settle(d, f[i], load_quads(f[i].tile, f[i].quad, true), (vi)z[i], splat_i(0), false);
     } else {
-        evaluate_depth(z, &t->setup, g, sample_position(samples, sample));
+        evaluate_depth(z, &t->setup, g, samples, sample_position(samples, sample));
         UNROLL
         for (int i = 0; i < 4; i++)
             passed[i] = test_vector(d, f[i], z[i]);

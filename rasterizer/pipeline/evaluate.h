@@ -81,16 +81,20 @@ INLINE void evaluate(vf out[4], vf a, vf b, wide c, wide x, wide y, const uint8_
         out[i] = trunc_f(narrow_d(sums[i][0], sums[i][1]));
 }
 
-/* Depth restarts at the centre of each 8x8 block, from a constant of 27 bits. The result is in pixel order.
+/* Depth restarts at the centre of each block of 8x8 samples, from a constant of 27 bits. The result is in
+ * pixel order.
  */
-INLINE void evaluate_depth(vf out[4], const gr_setup *setup, gr_group g, const uint8_t position[2])
+INLINE void evaluate_depth(vf out[4], const gr_setup *setup, gr_group g, int samples,
+                           const uint8_t position[2])
 {
+    int half_width = samples == 1 ? 4 : samples == 8 ? 1 : 2, half_height = samples < 4 ? 4 : 2;
+    vi centre_x = (g.x & -2 * half_width) + half_width, centre_y = (g.y & -2 * half_height) + half_height;
     const gr_depth_plane *plane = &setup->depth;
     vf a = permute_f(plane->a, g.lane), b = permute_f(plane->b, g.lane);
     wide per_x = widen(a), per_y = widen(b);
     wide c = widen(permute_f(plane->c, g.lane)), c_low = widen(permute_f(plane->c_low, g.lane));
-    wide x = widen(to_float((g.x & ~7) + 4 - permute_i(setup->basis.origin_x, g.lane)));
-    wide y = widen(to_float((g.y & ~7) + 4 - permute_i(setup->basis.origin_y, g.lane)));
+    wide x = widen(to_float(centre_x - permute_i(setup->basis.origin_x, g.lane)));
+    wide y = widen(to_float(centre_y - permute_i(setup->basis.origin_y, g.lane)));
     UNROLL
     for (int h = 0; h < 2; h++) {
         vd along_x = exact_fma_d(per_x.half[h], x.half[h], c.half[h] + c_low.half[h]);
@@ -99,8 +103,8 @@ INLINE void evaluate_depth(vf out[4], const gr_setup *setup, gr_group g, const u
     vf unit = interpolator_unit(a, b, narrow_d(c.half[0], c.half[1])), per_unit = inverse_power_of_two(unit);
     c.half[0] *= low_d(per_unit);
     c.half[1] *= high_d(per_unit);
-    evaluate(out, a * per_unit, b * per_unit, c, widen(to_float((g.x & 7) - 3)),
-             widen(to_float((g.y & 7) - 3)), position);
+    evaluate(out, a * per_unit, b * per_unit, c, widen(to_float(g.x + 1 - centre_x)),
+             widen(to_float(g.y + 1 - centre_y)), position);
     UNROLL
     for (int i = 0; i < 4; i++)
         out[i] *= unit;

@@ -40,8 +40,10 @@ INLINE void pixel_range(vi *first, vi *last, const vf v[3], int begin, int end, 
     vf low = splat_f((float)((begin - 1) * SUBPIXELS)), high = splat_f((float)((end + 1) * SUBPIXELS));
     vi least = to_int(min_f(max_f(least_of(v), low), high)),
        most = to_int(min_f(max_f(greatest_of(v), low), high));
-    *first = max_i((least + (only_centres ? SUBPIXELS / 2 - 1 : -1)) >> SUBPIXEL_BITS, splat_i(begin));
-    *last = min_i((most - (only_centres ? SUBPIXELS / 2 + 1 : 0)) >> SUBPIXEL_BITS, splat_i(end - 1));
+    *first =
+        max_i((least + (only_centres ? SUBPIXELS / 2 - 1 : -SUBPIXELS / 2)) >> SUBPIXEL_BITS, splat_i(begin));
+    *last = min_i((most - (only_centres ? SUBPIXELS / 2 + 1 : -SUBPIXELS / 2)) >> SUBPIXEL_BITS,
+                  splat_i(end - 1));
 }
 
 /* For |n| below 2^115; exact below 2^53. */

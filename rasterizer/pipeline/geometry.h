@@ -43,9 +43,10 @@ INLINE void project(vf screen[4], const vf clip[4], const gr_draw_plan *draw)
             pixels = gr_nudge_position(draw, pixels, axis);
         screen[axis] = rint_f(pixels * (float)SUBPIXELS) + 0.0F; /* never -0 */
     }
-    vf depth = select_f(eq_f(clip[2], clip[3]), splat_f(1), clip[2] * inverse_w);
     const gr_depth_range *range = &draw->state->depth_range;
-    screen[VERTEX_Z] = range->enabled ? depth * (range->max - range->min) + range->min : depth;
+    vf depth =
+        range->enabled ? clip[2] * (range->max - range->min) * inverse_w + range->min : clip[2] * inverse_w;
+    screen[VERTEX_Z] = select_f(eq_f(clip[2], clip[3]), splat_f(range->enabled ? range->max : 1), depth);
     screen[VERTEX_INVERSE_W] = inverse_w;
 }
 

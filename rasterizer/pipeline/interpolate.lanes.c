@@ -66,7 +66,7 @@ static void interpolate_planes(gr_tile *t, vi where, int quad)
 static void interpolate_depth(gr_tile *t, vi where, gr_row row, int quad, const uint8_t position[2])
 {
     vf depth[4];
-    evaluate_depth(depth, &t->setup, load_group(t, where), position);
+    evaluate_depth(depth, &t->setup, load_group(t, where), t->pass->samples, position);
     store_group(row, quad, depth);
 }
 

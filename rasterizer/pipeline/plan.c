@@ -96,6 +96,7 @@ static void plan_viewport(gr_draw_plan *plan, const gr_pass_plan *pass)
     gr_depth_range range = state->depth_range.enabled ? state->depth_range : (gr_depth_range){true, 0, 1};
     plan->depth_min = range.min < range.max ? range.min : range.max;
     plan->depth_max = range.min < range.max ? range.max : range.min;
+    plan->viewport = within((gr_box){0, 0, INT32_MAX, INT32_MAX}, viewport);
     plan->box = within(within((gr_box){0, 0, pass->width, pass->height}, viewport), state->scissor);
 }
 

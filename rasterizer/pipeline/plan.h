@@ -42,7 +42,8 @@ typedef struct gr_draw_plan {
 
     float scale[2], centre[2]; /* the viewport, in pixels */
     float depth_min, depth_max;
-    gr_box box; /* what the target, viewport and scissor share */
+    gr_box viewport; /* without what lies left of or above the target */
+    gr_box box;      /* what the target, viewport and scissor share */
 
     gr_range_test depth_test, stencil_test[2]; /* front, back */
     bool tests_depth, tests_stencil, biased;

@@ -61,9 +61,10 @@ INLINE void choose_base(vm is[2], const vm anchor_is[2], const vf x[3], const vf
     }
 }
 
-INLINE vi origin_along(vf subpixels, int size)
+INLINE vi origin_along(vf subpixels, int first, int end)
 {
-    return to_int(min_f(max_f(subpixels * (1.0F / SUBPIXELS), splat_f(0)), splat_f((float)(size - 1)))) & ~3;
+    vf pixels = subpixels * (1.0F / SUBPIXELS);
+    return to_int(min_f(max_f(pixels, splat_f((float)first)), splat_f((float)(end - 1)))) & ~3;
 }
 
 INLINE void triangle_slopes(gr_basis *basis, const vf x[3], const vf y[3], vf area)
@@ -106,8 +107,8 @@ static void set_up_basis(gr_tile *t)
         top_x = select_f(pair_less(y[i], x[i], top_y, top_x), x[i], top_x);
         top_y = min_f(top_y, y[i]);
     }
-    basis->origin_x = origin_along(top_x, t->pass->width);
-    basis->origin_y = origin_along(top_y, t->pass->height);
+    basis->origin_x = origin_along(top_x, t->draw->viewport.x0, t->draw->viewport.x1);
+    basis->origin_y = origin_along(top_y, t->draw->viewport.y0, t->draw->viewport.y1);
     basis->from_anchor[0] = to_float(basis->origin_x) - pick(basis->anchor_is, x, 0) * (1.0F / SUBPIXELS);
     basis->from_anchor[1] = to_float(basis->origin_y) - pick(basis->anchor_is, y, 0) * (1.0F / SUBPIXELS);
     t->setup.has_basis = true;
