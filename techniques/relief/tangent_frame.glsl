@@ -16,7 +16,7 @@ mat3 tangent_frame()
     vec3 outward = visible_normal();
     vec3 level = view_tangent.xyz - outward * dot(outward, view_tangent.xyz);
     vec3 along_u = level * inversesqrt(max(dot(level, level), 1e-12));
-    float handedness = (view_tangent.w < 0.0) == gl_FrontFacing ? -1.0 : 1.0;
+    float handedness = (view_tangent.w < 0.0 ? -1.0 : 1.0) * (gl_FrontFacing ? 1.0 : -1.0);
     vec3 along_v = cross(outward, along_u) * handedness;
     return mat3(along_u, along_v, outward);
 }
