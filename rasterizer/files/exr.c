@@ -106,8 +106,8 @@ static bool read_header(exr *x)
         if (!gr_check_length(file, x->at) || !read_attribute(x, name, file->data + start, size))
             return false;
     }
-    return name && ((x->channel_count > 0 && x->width > 0 && x->method >= 0) ||
-                    corrupt(x, "the header lacks its channels, compression or data window"));
+    return name && ((x->width > 0 && x->method >= 0) ||
+                    corrupt(x, "the header lacks its compression or data window"));
 }
 
 /* layer is a prefix such as "diffuse.", or empty. */
@@ -140,6 +140,8 @@ static size_t layer_length(const char *name)
 /* The colours outside any layer, or else those of the only layer, or else the only channel. */
 static bool choose_colors(exr *x)
 {
+    if (x->channel_count == 0)
+        return corrupt(x, "it has no channels");
     const char *first = x->channels[0].name;
     size_t length = layer_length(first);
     bool one_layer = true;

@@ -143,8 +143,11 @@ static bool decode(gr_image *image, gr_file_info *info, gr_decoding *file, const
                    const gr_raw_layout *raw)
 {
     file->info.part_count = 1;
-    bool ok = file->size > 0 || gr_fail(file->err, GR_ERROR_CORRUPT, "the file is empty");
-    ok = ok && (raw ? decode_raw(file, raw) : decode_by_signature(file, path));
+    bool ok = false;
+    if (!file->data || file->size == 0)
+        gr_fail(file->err, GR_ERROR_CORRUPT, "the file is empty");
+    else
+        ok = raw ? decode_raw(file, raw) : decode_by_signature(file, path);
     if (ok && (file->part < 0 || file->part >= file->info.part_count))
         ok = gr_fail(file->err, GR_ERROR_ARGUMENT, "it has no part %d", file->part);
     if (!ok)

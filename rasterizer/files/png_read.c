@@ -232,7 +232,9 @@ static bool read_pixels(const png *p)
 {
     gr_decoding *file = p->file;
     size_t bytes = 0;
-    for (const grid *pass = p->passes; pass && pass->step_x; pass++)
+    if (!p->passes || p->compressed.size == 0)
+        return corrupt(p, "it has no IDAT chunk");
+    for (const grid *pass = p->passes; pass->step_x; pass++)
         bytes += row_bytes(p, pass) * (size_t)steps_within(p->height, pass->y, pass->step_y);
     if (bytes > p->compressed.size * GR_DEFLATE_MAX_RATIO)
         return gr_fail(file->err, GR_ERROR_CORRUPT,
