@@ -31,7 +31,7 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         &gr_technique_hdr_post,
 
-        // &gr_technique_shadow_map,
+        &gr_technique_shadow_map,
 
         // &gr_technique_warped_shadow_map,
 

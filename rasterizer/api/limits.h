@@ -22,6 +22,7 @@ enum {
     GR_MAX_SHAPE_SEGMENTS = 1024, /* along one direction of a scene file's shape */
     GR_MAX_SCENE_OBJECTS = 100000,
     GR_MAX_SCENE_LIGHTS = 256,
+    GR_MAX_SHADOW_LIGHTS = 16, /* lights with a shadow map, in one frame */
     GR_MAX_SCENE_PARTICLES = 1000000,
 };
 

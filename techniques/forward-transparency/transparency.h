@@ -11,4 +11,9 @@ GR_SHADER(transparent);
 void gr_draw_transparent(gr_recorder *rec, gr_pass *pass, const gr_viewpoint *viewpoint,
                          const gr_shader *shader, const gr_fog *fog);
 
+/* The same order and state, for a caller that draws each side itself. The brush's state is replaced. */
+typedef void gr_side_visitor(gr_recorder *rec, const gr_brush *brush, const gr_object *side,
+                             const void *user);
+void gr_visit_transparent(gr_recorder *rec, const gr_brush *brush, gr_side_visitor *visit, const void *user);
+
 #endif

@@ -26,10 +26,7 @@ static gr_draw *draw_with_lights(gr_recorder *rec, const gr_brush *brush, const 
 static void add_lights(gr_recorder *rec, const gr_brush *brush, const gr_object *object, int first_light)
 {
     gr_brush additive = *brush;
-    additive.state.color[0] = gr_blend(GR_FACTOR_ONE, GR_FACTOR_ONE);
-    additive.state.color[0].keep = GR_ALPHA;
-    if (brush->state.depth.write)
-        additive.state.depth = (gr_depth_state){.compare = GR_COMPARE_EQUAL};
+    additive.state = gr_additive_state(brush->state);
     gr_material dark = *object->material;
     dark.emissive = 0;
     gr_object again = *object;

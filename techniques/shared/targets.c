@@ -6,6 +6,16 @@ gr_color_state gr_blend(gr_factor src, gr_factor dst)
     return (gr_color_state){.blend = true, .rgb = equation, .alpha = equation};
 }
 
+gr_state gr_additive_state(gr_state first)
+{
+    gr_state state = first;
+    state.color[0] = gr_blend(GR_FACTOR_ONE, GR_FACTOR_ONE);
+    state.color[0].keep = GR_ALPHA;
+    if (first.depth.write)
+        state.depth = (gr_depth_state){.compare = GR_COMPARE_EQUAL};
+    return state;
+}
+
 gr_format gr_depth_format(const gr_recorder *rec, bool stencil)
 {
     if (!rec->settings->float_depth)

@@ -17,6 +17,8 @@
 
 /* source * src + target * dst, for colour and alpha alike. */
 gr_color_state gr_blend(gr_factor src, gr_factor dst);
+/* Adds colour to the fragments that a draw with the state `first` has just left. */
+gr_state gr_additive_state(gr_state first);
 
 /* D24S8; under depth=d32f, D32F with stencil only if it is asked for. */
 gr_format gr_depth_format(const gr_recorder *rec, bool stencil);

@@ -1,0 +1,176 @@
+#include "techniques/shared/shadow.h"
+#include "techniques/shared/shadow_fit.h"
+
+GR_SHADER(shadow_color_depth);
+GR_SHADER(shadow_linear_depth);
+
+enum { CUBE_COLUMNS = 3, CUBE_ROWS = 2 };
+
+double gr_shadow_reach(gr_shadow_filter filter)
+{
+    return filter == GR_SHADOW_PCF3 ? 2 : filter == GR_SHADOW_PCF2 ? 1 : 0.5;
+}
+
+gr_shadow_options gr_default_shadow_options(const gr_recorder *rec, gr_shadow_filter filter)
+{
+    return (gr_shadow_options){
+        .size = 1024,
+        .filter = filter,
+        /* A tap lies up to R texels away along both axes. */
+        .bias = {.constant = 16, .slope = (float)(2 * gr_shadow_reach(filter) + 0.5)},
+        .casters = GR_ROLES(OPAQUE) | GR_ROLES(VOLUME) | GR_ROLES(HAIR),
+        .float_depth = rec->settings->float_depth,
+    };
+}
+
+gr_shadow_map gr_plan_shadow_map(gr_recorder *rec, int light, const gr_shadow_options *options)
+{
+    gr_shadow_map map = {.label = gr_label(rec->frame, "shadow-%d", light),
+                         .light = &rec->scene->lights[light],
+                         .options = *options,
+                         .face_size = 1};
+    if (map.light->casts_shadow)
+        gr_fit_shadow_map(rec, &map);
+    return map;
+}
+
+static bool is_cube(const gr_shadow_map *map)
+{
+    return map->face_count == GR_CUBE_FACES;
+}
+
+gr_texture *gr_add_shadow_target(gr_recorder *rec, const gr_shadow_map *map, const char *suffix,
+                                 gr_format format)
+{
+    return gr_add_sized_target(rec, gr_label(rec->frame, "%s%s", map->label, suffix), format,
+                               map->face_size * (is_cube(map) ? CUBE_COLUMNS : 1),
+                               map->face_size * (is_cube(map) ? CUBE_ROWS : 1));
+}
+
+gr_state gr_caster_state(const gr_shadow_map *map)
+{
+    return (gr_state){.depth = {.compare = GR_COMPARE_LESS, .write = true}, .bias = map->options.bias};
+}
+
+gr_pass *gr_begin_white_pass(gr_recorder *rec, const char *label, const gr_texture *color,
+                             const gr_texture *depth)
+{
+    gr_pass *pass = gr_begin_pass(rec, label, color, depth);
+    for (int channel = 0; pass && color && channel < 4; channel++)
+        pass->desc.color[0].clear_color[channel] = 1;
+    return pass;
+}
+
+static void offer_bias(gr_draw *draw, const gr_shadow_map *map)
+{
+    bool unbiased = map->options.storage == GR_SHADOW_R32F_UNBIASED;
+    float units = unbiased ? 0 : map->options.bias.constant, slope = unbiased ? 0 : map->options.bias.slope;
+    GR_OFFER(draw, "bias_units", units);
+    GR_OFFER(draw, "bias_slope", slope);
+}
+
+void gr_draw_casters(gr_recorder *rec, const gr_shadow_map *map, const gr_brush *brush, gr_roles roles)
+{
+    gr_brush on_face = *brush;
+    for (int face = 0; face < map->face_count; face++) {
+        int size = map->face_size;
+        on_face.viewpoint = &map->faces[face];
+        if (is_cube(map))
+            on_face.state.viewport = on_face.state.scissor =
+                (gr_rect){true, face % CUBE_COLUMNS * size, face / CUBE_COLUMNS * size, size, size};
+        gr_dmat4 to_clip = gr_mul(on_face.viewpoint->projection, on_face.viewpoint->view);
+        for (int i = 0; i < rec->scene->object_count; i++) {
+            const gr_object *object = &rec->scene->objects[i];
+            if (object->casts_shadow && gr_has_role(object, roles) &&
+                gr_box_may_show(object->bounds, to_clip))
+                offer_bias(gr_draw_object(rec, &on_face, object), map);
+        }
+    }
+}
+
+static gr_pass *render_into_color(gr_recorder *rec, gr_shadow_map *map)
+{
+    map->stored = gr_add_shadow_target(rec, map, "", GR_FORMAT_R32F);
+    map->depth = gr_add_shadow_target(rec, map, "-depth", gr_depth_format(rec, false));
+    gr_pass *pass = gr_begin_white_pass(rec, map->label, map->stored, map->depth);
+    gr_brush brush = {pass, NULL, &gr_shader_shadow_color_depth, gr_caster_state(map)};
+    brush.state.bias = (gr_depth_bias){0};
+    gr_draw_casters(rec, map, &brush, map->options.casters);
+
+    double reach_radians =
+        gr_shadow_reach(map->options.filter) * 2 / map->face_size / map->faces[0].projection.m[0][0];
+    bool unbiased = map->options.storage == GR_SHADOW_R32F_UNBIASED;
+    gr_share_int(pass, "store_distance", map->kind == GR_SHADOW_CUBE_DISTANCE);
+    gr_share_float(pass, "bias_curvature",
+                   unbiased || !is_cube(map) ? 0 : (float)(reach_radians * reach_radians));
+    return pass;
+}
+
+gr_pass *gr_render_shadow_map(gr_recorder *rec, gr_shadow_map *map)
+{
+    if (map->kind == GR_SHADOW_CUBE_DISTANCE || map->options.storage != GR_SHADOW_DEPTH_BUFFER)
+        return render_into_color(rec, map);
+    map->stored = map->depth = gr_add_shadow_target(rec, map, "", gr_depth_format(rec, false));
+    gr_pass *pass = gr_begin_pass(rec, map->label, NULL, map->depth);
+    gr_brush brush = {pass, NULL, &gr_shader_depth_only, gr_caster_state(map)};
+    if (map->kind == GR_SHADOW_LINEAR) {
+        brush.shader = &gr_shader_shadow_linear_depth;
+        brush.state.bias = (gr_depth_bias){0};
+    }
+    gr_draw_casters(rec, map, &brush, map->options.casters);
+    gr_vec4 depth_plane = gr_to_vec4(map->depth_plane);
+    GR_SHARE(pass, "depth_plane", depth_plane);
+    return pass;
+}
+
+gr_shadow_map gr_add_shadow_map(gr_recorder *rec, int light, const gr_shadow_options *options)
+{
+    gr_shadow_map map = gr_plan_shadow_map(rec, light, options);
+    gr_render_shadow_map(rec, &map);
+    return map;
+}
+
+/* From world space to (u w, v w, z, w), or for a cube to the offset from the light. */
+static gr_dmat4 lookup_matrix(const gr_shadow_map *map)
+{
+    if (map->kind == GR_SHADOW_NONE)
+        return gr_identity();
+    if (is_cube(map))
+        return gr_translation(-map->light->position.x, -map->light->position.y, -map->light->position.z);
+    gr_dmat4 clip_to_uv = gr_mul(gr_translation(0.5, 0.5, 0), gr_scaling(0.5, -0.5, 1));
+    gr_dmat4 from_light_view = gr_mul(clip_to_uv, map->faces[0].projection);
+    if (map->kind == GR_SHADOW_LINEAR)
+        from_light_view = gr_with_row(from_light_view, 2, map->depth_plane);
+    return gr_mul(from_light_view, map->faces[0].view);
+}
+
+void gr_offer_shadow_map(gr_draw *draw, const gr_shadow_map *map, const gr_viewpoint *receiver)
+{
+    if (!map->stored)
+        return;
+    gr_mat4 matrix = gr_to_mat4(gr_mul(lookup_matrix(map), gr_inverse(receiver->view)));
+    gr_vec2 size = {(float)map->stored->width, (float)map->stored->height};
+    const gr_dmat4 *face = &map->faces[0].projection;
+    struct {
+        float face_scale, depth_offset, depth_scale, inverse_range;
+    } cube = {0};
+    if (is_cube(map)) {
+        cube.face_scale = (float)face->m[0][0];
+        cube.depth_offset = (float)-face->m[2][2];
+        cube.depth_scale = (float)face->m[3][2];
+        cube.inverse_range = (float)(1 / map->faces[0].far);
+    }
+    int32_t kind = (int32_t)map->kind, filter = (int32_t)map->options.filter,
+            in_color = map->stored != map->depth;
+    GR_OFFER(draw, "shadow_matrix", matrix);
+    GR_OFFER(draw, "shadow_size", size);
+    GR_OFFER(draw, "shadow_cube", cube);
+    GR_OFFER(draw, "shadow_kind", kind);
+    GR_OFFER(draw, "shadow_filter", filter);
+    GR_OFFER(draw, "shadow_in_color", in_color);
+
+    gr_sampler comparing = map->options.filter == GR_SHADOW_NEAREST ? GR_NEAREST_CLAMP : GR_LINEAR_CLAMP;
+    comparing.compare = GR_COMPARE_LESS_EQUAL;
+    gr_offer_texture(draw, "shadow_map", map->depth, comparing);
+    gr_offer_texture(draw, "shadow_values", map->stored, GR_NEAREST_CLAMP);
+}

@@ -1,0 +1,9 @@
+// An object under one light with a plain shadow map.
+#include "techniques/shared/shadow.glsl"
+
+vec3 light_visibility(vec4 projected, vec3 L)
+{
+    return vec3(shadow_lookup(projected));
+}
+
+#include "techniques/shared/shadowed.glsl"
