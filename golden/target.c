@@ -1,25 +1,10 @@
 #include "golden/target.h"
 #include "rasterizer/files/text.h"
+#include "rasterizer/frame/validate.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { MAX_PASS_VIEWS = 2 * GR_MAX_COLOR_TARGETS + 1 };
-
-static int written_views(gr_view views[MAX_PASS_VIEWS], const gr_pass *pass)
-{
-    int count = 0;
-    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
-        if (pass->desc.color[i].view.texture)
-            views[count++] = pass->desc.color[i].view;
-    if (pass->desc.depth.view.texture)
-        views[count++] = pass->desc.depth.view;
-    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
-        if (pass->desc.color[i].resolve.texture)
-            views[count++] = pass->desc.color[i].resolve;
-    return count;
-}
 
 static bool same_view(gr_view a, gr_view b)
 {
@@ -107,7 +92,7 @@ bool gr_list_targets(gr_target_list *targets, const gr_frame *frame, gr_error *e
             ok = add_baked(targets, frame, frame->textures[i], err);
     for (int pass = 0; pass < frame->pass_count; pass++) {
         gr_view views[MAX_PASS_VIEWS];
-        for (int i = 0, count = written_views(views, frame->passes[pass]); ok && i < count; i++)
+        for (int i = 0, count = gr_pass_views(views, &frame->passes[pass]->desc); ok && i < count; i++)
             ok = add_written(targets, views[i], pass, err);
     }
     if (!ok) {
@@ -145,7 +130,7 @@ bool gr_target_is_final(const gr_target *target)
 bool gr_pass_writes_target(const gr_pass *pass, const gr_target *target)
 {
     gr_view views[MAX_PASS_VIEWS];
-    for (int i = 0, count = written_views(views, pass); i < count; i++)
+    for (int i = 0, count = gr_pass_views(views, &pass->desc); i < count; i++)
         if (same_view(views[i], target->view))
             return true;
     return false;
