@@ -1,0 +1,128 @@
+#include "golden/report/layers.h"
+#include "golden/viewer/viewer.h"
+#include <math.h>
+#include <string.h>
+
+static size_t texel_count(const gr_image *image)
+{
+    return (size_t)image->width * (size_t)image->height;
+}
+
+static bool same_layout(const gr_image *a, const gr_image *b)
+{
+    return a->format == b->format && a->width == b->width && a->height == b->height;
+}
+
+static bool mostly_equal(const gr_image *a, const gr_image *b)
+{
+    if (!same_layout(a, b))
+        return false;
+    const uint8_t *p = a->texels, *q = b->texels;
+    size_t bytes = gr_image_bytes(a), close = 0;
+    for (size_t i = 0; i < bytes; i++)
+        close += (uint8_t)(p[i] - q[i] + 2) <= 4;
+    return close > bytes / 8 * 5;
+}
+
+static bool store_image(gr_layer_store *store, gr_stored_layer *layer, const gr_image *image,
+                        const gr_image *base, int base_number, gr_error *err)
+{
+    char id[32];
+    gr_image residual = {0};
+    *layer = (gr_stored_layer){store->count++, base && mostly_equal(image, base) ? base_number : -1};
+    snprintf(id, sizeof id, "image-%d", layer->number);
+    if (layer->base < 0)
+        return gr_viewer_embed(store->out, id, id, image, err);
+    if (!gr_image_create(&residual, image->format, image->width, image->height, err))
+        return false;
+    const uint8_t *wanted = image->texels, *known = base->texels;
+    uint8_t *rest = residual.texels;
+    for (size_t i = 0, bytes = gr_image_bytes(image); i < bytes; i++)
+        rest[i] = (uint8_t)(wanted[i] - known[i]);
+    bool ok = gr_viewer_embed(store->out, id, id, &residual, err);
+    gr_image_free(&residual);
+    return ok;
+}
+
+/* A technique's variants mostly show the same picture, so the first serves as a base for the others. */
+static bool store_reference(gr_layer_store *store, gr_stored_layer *layer, const gr_range *range,
+                            gr_error *err)
+{
+    const gr_image *reference = &range->reference;
+    if (!store_image(store, layer, reference, &store->model, store->model_number, err))
+        return false;
+    if (layer->base >= 0 || !gr_target_is_final(range->target))
+        return true;
+    gr_image_free(&store->model);
+    if (!gr_image_create(&store->model, reference->format, reference->width, reference->height, err))
+        return false;
+    memcpy(store->model.texels, reference->texels, gr_image_bytes(reference));
+    store->model_number = layer->number;
+    return true;
+}
+
+/* The lowest or highest 8-bit code inside an interval, compared as the verdict compares it. */
+static uint8_t last_code(float limit, bool upper)
+{
+    float code = roundf(fminf(fmaxf(limit, 0), 1) * 255);
+    if (upper ? code > 0 && code / 255 > limit : code < 255 && code / 255 < limit)
+        code += upper ? -1.0f : 1.0f;
+    return (uint8_t)code;
+}
+
+/* Codes for an RGBA8 target, and floats for any other. */
+static bool make_limits(gr_image limits[2], const gr_range *range, gr_error *err)
+{
+    const gr_image *reference = &range->reference;
+    bool codes = reference->format == GR_FORMAT_RGBA8 || reference->format == GR_FORMAT_RGBA8_SRGB;
+    size_t stride = range->channels > 2 ? 4 : (size_t)range->channels;
+    gr_format floats = stride == 1 ? GR_FORMAT_R32F : stride == 2 ? GR_FORMAT_RG32F : GR_FORMAT_RGBA32F;
+    for (int end = 0; end < 2; end++)
+        if (!gr_image_create(&limits[end], codes ? reference->format : floats, reference->width,
+                             reference->height, err))
+            return false;
+    for (size_t i = 0, count = texel_count(reference); i < count; i++) {
+        for (int c = 0; c < range->channels; c++) {
+            gr_interval allowed = gr_allowed(range, i, c);
+            size_t at = i * stride + (size_t)c;
+            if (codes) {
+                ((uint8_t *)limits[0].texels)[at] = last_code(allowed.low, false);
+                ((uint8_t *)limits[1].texels)[at] = last_code(allowed.high, true);
+            } else {
+                ((float *)limits[0].texels)[at] = allowed.low;
+                ((float *)limits[1].texels)[at] = allowed.high;
+            }
+        }
+    }
+    return true;
+}
+
+static bool make_marks(gr_image *marks, const gr_target_check *check, gr_error *err)
+{
+    gr_verdict again;
+    if (!gr_image_create(marks, GR_FORMAT_R8, check->target->width, check->target->height, err))
+        return false;
+    if (check->verdict.passed || check->verdict.wrong_size)
+        return true;
+    uint8_t *at = marks->texels;
+    if (!gr_compare_to_range(&again, at, check->range, &check->capture, err))
+        return false;
+    for (size_t i = 0, count = texel_count(marks); i < count; i++)
+        at[i] = at[i] == GR_MARK_ALLOWED ? 0 : at[i];
+    return true;
+}
+
+bool gr_store_layers(gr_layer_store *store, gr_stored_layer layers[GR_LAYER_COUNT],
+                     const gr_target_check *check, gr_error *err)
+{
+    gr_image made[3] = {{0}};
+    const gr_image *images[] = {[GR_LAYER_CAPTURE] = &check->capture, &made[0], &made[1], &made[2]};
+    bool ok = make_limits(made, check->range, err) && make_marks(&made[2], check, err) &&
+              store_reference(store, &layers[GR_LAYER_REFERENCE], check->range, err);
+    for (int i = GR_LAYER_CAPTURE; ok && i < GR_LAYER_COUNT; i++)
+        ok = store_image(store, &layers[i], images[i], i == GR_LAYER_MARKS ? NULL : &check->range->reference,
+                         layers[GR_LAYER_REFERENCE].number, err);
+    for (int i = 0; i < 3; i++)
+        gr_image_free(&made[i]);
+    return ok;
+}
