@@ -33,9 +33,9 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         &gr_technique_shadow_map,
 
-        // &gr_technique_warped_shadow_map,
+        &gr_technique_warped_shadow_map,
 
-        // &gr_technique_transparent_shadow_map,
+        &gr_technique_transparent_shadow_map,
 
         // &gr_technique_stencil_shadows,
 

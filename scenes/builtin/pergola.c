@@ -6,21 +6,22 @@ static const gr_dvec3 lantern = {0.3, 1.75, -1.1};
 
 static void add_walls(gr_scene *scene, const gr_material *marble)
 {
-    gr_material *tiles = gr_add_textured(scene, "paving", GR_PATTERN_STONE, gr_rgb(1, 0.93, 0.82));
-    gr_material *stucco = gr_add_textured(scene, "stucco", GR_PATTERN_PLASTER, gr_hex(0xf4d8b4));
-    tiles->specular = stucco->specular = 0.04f;
-    gr_add_object(scene, "floor", gr_tile(gr_shape_plane(scene, 30, 30, 15), 0.3, 0.3), tiles, gr_identity());
-    gr_add_block(scene, "wall", stucco, gr_xyz(-9, -0.05, -4.6), gr_xyz(1.62, 4.1, -4), 3);
+    const gr_material *paving = gr_add_slabs(scene, "paving", 0xe4d8c4);
+    gr_material *stucco = gr_add_textured(scene, "stucco", GR_PATTERN_PLASTER, gr_hex(0xecb888));
+    stucco->specular = 0.04f;
+    gr_add_object(scene, "floor", gr_tile(gr_shape_plane(scene, 28, 20, 14), 0.4, 0.4), paving,
+                  gr_translation(-1, 0, 1));
+    gr_add_block(scene, "wall", stucco, gr_xyz(-14, -0.05, -4.6), gr_xyz(1.62, 4.1, -4), 3);
     gr_add_object(scene, "gate", gr_tile(gr_prop_arch(scene, 2.6, 4.12, 0.7, 0.4), 0.33, 0.33), stucco,
                   gr_translation(2.9, -0.04, -4.3));
     gr_add_block(scene, "wall", stucco, gr_xyz(4.18, -0.05, -4.6), gr_xyz(9, 4.1, -4), 3);
-    gr_add_block(scene, "coping", marble, gr_xyz(-9.1, 4.05, -4.75), gr_xyz(9.1, 4.25, -3.85), 3);
+    gr_add_block(scene, "coping", marble, gr_xyz(-14.1, 4.05, -4.75), gr_xyz(9.1, 4.25, -3.85), 3);
     gr_add_block(scene, "plinth", gr_add_textured(scene, "bricks", GR_PATTERN_BRICKS, gr_rgb(1, 1, 1)),
-                 gr_xyz(-8.9, -0.03, -4.2), gr_xyz(1.55, 0.62, -3.9), 1.3);
+                 gr_xyz(-13.9, -0.03, -4.2), gr_xyz(1.55, 0.62, -3.9), 1.3);
 
     /* The first two stand behind the camera, and throw their shadows into the picture. */
     static const gr_dvec3 trees[] = {
-        {-7.4, 10.5, 8.6}, {-10.5, 8, 4.5}, {5.4, 6.5, -9}, {8, 7.5, -7}}; /* x, height, z */
+        {-9, 10.5, 10.4}, {-10.5, 8, 4.5}, {2.2, 3.4, -8}, {8, 7.5, -7}}; /* x, height, z */
     const gr_mesh *cypress = gr_prop_cypress(scene);
     const gr_material *leaves = gr_add_textured(scene, "leaves", GR_PATTERN_PLASTER, gr_hex(0x4c7038));
     for (int i = 0; i < 4; i++)
@@ -88,7 +89,7 @@ static void add_pergola(gr_scene *scene)
     add_roof(scene, marble);
     add_cage(scene);
     add_ornaments(scene, marble);
-    gr_set_camera(scene, gr_xyz(3.3, 2.35, 7.6), gr_xyz(-0.1, 1.25, -1), 42, 0.5, 60);
+    gr_set_camera(scene, gr_xyz(3.9, 2.75, 7.2), gr_xyz(0.1, 1.05, -1), 42, 0.5, 60);
 }
 
 void gr_scene_pergola(gr_scene *scene)

@@ -146,6 +146,36 @@ gr_material *gr_add_glazed(gr_scene *scene, const char *name, uint32_t srgb)
     return material;
 }
 
+gr_material *gr_add_glass(gr_scene *scene, const char *name, gr_vec3 transmittance)
+{
+    gr_material *glass = gr_add_material(scene, name, transmittance);
+    glass->transmittance = transmittance;
+    glass->opacity = 0.45f;
+    glass->specular = 0.9f;
+    glass->power = 90;
+    return glass;
+}
+
+/* Two courses of two slabs, each a shade of its own, with fine joints. */
+static gr_dvec4 paint_slabs(const void *user, double u, double v)
+{
+    (void)user;
+    double row = floor(2 * v), along = fmod(2 * u + 0.5 * row, 2), column = floor(along);
+    double to_joint = 0.5 - fmax(fabs(along - column - 0.5), fabs(2 * v - row - 0.5));
+    double shade =
+        0.8 + 0.1 * gr_hash_unit((uint32_t)(2 * row + column) + 5) + 0.1 * gr_noise(16 * u, 16 * v, 16, 2);
+    shade *= 0.62 + 0.38 * gr_smoothstep(0.004, 0.024, to_joint);
+    return (gr_dvec4){shade, shade, shade, 1};
+}
+
+gr_material *gr_add_slabs(gr_scene *scene, const char *name, uint32_t srgb)
+{
+    gr_material *slabs = gr_add_material(scene, name, gr_hex(srgb));
+    slabs->albedo_map = gr_paint_map(scene, name, 128, 128, paint_slabs, NULL);
+    slabs->specular = 0.04f;
+    return slabs;
+}
+
 void gr_add_lamp(gr_scene *scene, gr_dvec3 position, double radius, gr_vec3 color, double range)
 {
     double brightest = (double)fmaxf(fmaxf(color.x, color.y), fmaxf(color.z, 1e-6f));

@@ -17,6 +17,10 @@ gr_object *gr_add_block(gr_scene *scene, const char *name, const gr_material *ma
                         gr_dvec3 max, double tile_size);
 /* A glossy, untextured material. */
 gr_material *gr_add_glazed(gr_scene *scene, const char *name, uint32_t srgb);
+/* A glossy, transparent material that lets that share of light through each surface. */
+gr_material *gr_add_glass(gr_scene *scene, const char *name, gr_vec3 transmittance);
+/* Paving so plain that shadows show well on it. */
+gr_material *gr_add_slabs(gr_scene *scene, const char *name, uint32_t srgb);
 /* A glowing ball with a point light in it. */
 void gr_add_lamp(gr_scene *scene, gr_dvec3 position, double radius, gr_vec3 color, double range);
 

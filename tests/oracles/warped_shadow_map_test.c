@@ -1,0 +1,195 @@
+#include "techniques/warped-shadow-map/warp.h"
+#include "tests/support/oracle_shadow.h"
+#include <stdio.h>
+
+enum { WIDTH = 57, HEIGHT = 33, WARPS = 4, SUNS = 4 };
+
+static const char *const warps[WARPS] = {"warp=lispsm", "warp=psm", "warp=psm-original", "warp=tsm"};
+/* Overhead, ahead, behind, and along the view. */
+static const gr_dvec3 suns[SUNS] = {{0.1, -1, 0.05}, {0.5, -0.9, 0.6}, {-0.4, -0.9, -0.7}, {0, -0.5, -1}};
+
+/* The camera looks along (0, -0.5, -1). The last box is behind it. */
+static gr_scene *street(void)
+{
+    gr_scene *scene = oracle_shadow_scene(36);
+    oracle_add_white_box(scene, (oracle_vec){-2.2, 1.5, -5}, (oracle_vec){2, 0.2, 1.6}, 20);
+    oracle_add_white_box(scene, (oracle_vec){4, 2, -11}, (oracle_vec){3, 0.3, 3}, -15);
+    oracle_add_white_box(scene, (oracle_vec){0.9, 6, 5}, (oracle_vec){1.3, 0.2, 0.8}, 10);
+    oracle_add_white_box(scene, (oracle_vec){4.5, 8, 2}, (oracle_vec){1.4, 0.2, 1.2}, 30);
+    gr_set_camera(scene, gr_xyz(0, 3, 0), gr_xyz(0, 2.5, -1), 45, 1, 30);
+    return scene;
+}
+
+static gr_scene *sunny_street(int sun)
+{
+    gr_scene *scene = street();
+    gr_add_sun(scene, suns[sun], gr_rgb(1, 1, 1));
+    return scene;
+}
+
+static oracle_frame *render(gr_scene *scene, const char *assignments)
+{
+    return oracle_render_scene(&gr_technique_warped_shadow_map, scene, WIDTH, HEIGHT, assignments);
+}
+
+static const char *shadow_pass_label(const oracle_frame *frame)
+{
+    return frame->frame->passes[0]->desc.label;
+}
+
+TEST(warped_shadows_agree_with_rays_wherever_the_sun_is)
+{
+    for (int sun = 0; sun < SUNS; sun++)
+        for (int warp = 0; warp < WARPS; warp++) {
+            /* psm-original is much coarser, and needs a larger map to keep its band as narrow. */
+            char assignments[80], what[100];
+            snprintf(assignments, sizeof assignments, "%s depth=%s map-size=%d", warps[warp],
+                     (sun + warp) % 2 ? "d32f" : "d24s8", warp == GR_WARP_PSM_ORIGINAL ? 2304 : 1024);
+            snprintf(what, sizeof what, "sun %d, %s", sun, assignments);
+            oracle_frame *frame = render(sunny_street(sun), assignments);
+            CHECK_SHADOWS(frame, 2, what);
+            if (sun < 3)
+                CHECK(strcmp(shadow_pass_label(frame), "shadow-0") == 0);
+            else
+                CHECK_CONTAINS(shadow_pass_label(frame), "not warped");
+            oracle_free(frame);
+        }
+}
+
+TEST(world_bias_agrees_with_rays)
+{
+    for (int sun = 0; sun < 3; sun++) {
+        oracle_frame *frame = render(sunny_street(sun), sun == 1 ? "bias=world" : "bias=world warp=psm");
+        CHECK_SHADOWS(frame, 2, "bias=world");
+        oracle_free(frame);
+    }
+}
+
+TEST(psm_warps_a_point_light_unless_it_is_among_the_receivers)
+{
+    static const gr_dvec3 lamps[] = {{-3, 14, -8}, {8, 16, 9}, {-2, 2.2, -5.5}};
+    for (int i = 0; i < 3; i++) {
+        gr_scene *scene = street();
+        oracle_add_white_box(scene, (oracle_vec){-7, 1.9, -14}, (oracle_vec){1, 4, 1}, 10);
+        gr_add_point_light(scene, lamps[i], gr_rgb(2, 2, 2), 200);
+        oracle_frame *frame = render(scene, "warp=psm");
+        CHECK_SHADOWS(frame, 2, "a point light");
+        if (i < 2)
+            CHECK(strcmp(shadow_pass_label(frame), "shadow-0") == 0);
+        else
+            CHECK_CONTAINS(shadow_pass_label(frame), "among the receivers");
+        oracle_free(frame);
+    }
+}
+
+/* Receivers from the ground up to the eye, 2 above it, with the sun overhead. */
+static gr_scene *plain(void)
+{
+    gr_scene *scene = oracle_shadow_scene(400);
+    oracle_add_white_box(scene, (oracle_vec){0, 1, 0}, (oracle_vec){400, 2, 400}, 0)->casts_shadow = false;
+    gr_add_sun(scene, gr_xyz(0, -1, 0), gr_rgb(1, 1, 1));
+    gr_set_camera(scene, gr_xyz(0, 2, 0), gr_xyz(0, 2, -1), 60, 1, 100);
+    return scene;
+}
+
+static double texel_size(const oracle_frame *frame, double d)
+{
+    oracle_vec steps[2];
+    oracle_texel_steps(steps, frame, (oracle_vec){0, 0, -d}, (oracle_vec){0, 1, 0});
+    return sqrt(oracle_length(oracle_cross(steps[0], steps[1])));
+}
+
+TEST(warps_make_near_texels_at_least_four_times_finer_and_far_ones_coarser)
+{
+    static const struct {
+        const char *assignments;
+        double near, far;
+    } sizes[] = {{"warp=uniform", 0.14, 0.14},
+                 {"warp=psm", 0.011, 1.19},
+                 {"warp=lispsm", 0.020, 0.38},
+                 {"warp=tsm", 0.015, 0.49}};
+    for (int i = 0; i < 4; i++) {
+        oracle_frame *frame =
+            oracle_render_scene(&gr_technique_warped_shadow_map, plain(), 32, 18, sizes[i].assignments);
+        /* The figures have two digits. */
+        CHECK_NEAR(texel_size(frame, 4), sizes[i].near, 0.05 * sizes[i].near);
+        CHECK_NEAR(texel_size(frame, 90), sizes[i].far, 0.05 * sizes[i].far);
+        oracle_free(frame);
+    }
+}
+
+TEST(the_original_psm_is_much_coarser_with_the_sun_behind)
+{
+    oracle_frame *fixed = render(sunny_street(2), "warp=psm"),
+                 *original = render(sunny_street(2), "warp=psm-original");
+    CHECK(texel_size(original, 4) > 3 * texel_size(fixed, 4));
+    oracle_free(fixed);
+    oracle_free(original);
+}
+
+/* The light's matrix before it is rounded to floats. */
+static gr_dmat4 warped_matrix(gr_scene *scene, gr_warp_kind kind)
+{
+    gr_error err = {0};
+    CHECK(gr_scene_finish(scene, &err));
+    gr_settings settings = gr_default_settings(&gr_technique_warped_shadow_map);
+    gr_recorder rec = {gr_frame_create(&err), scene, &settings, 16, 9};
+    gr_shadow_options options = gr_default_shadow_options(&rec, GR_SHADOW_PCF3);
+    gr_shadow_map map = gr_plan_shadow_map(&rec, 0, &options);
+    const char *why_not = gr_warp_shadow_map(&rec, &map, &(gr_warp){kind, .eta_scale = 1, .focus = 0.2});
+    gr_frame_destroy(rec.frame);
+    gr_scene_destroy(scene);
+    CHECK(!why_not);
+    return gr_mul(map.faces[0].projection, map.faces[0].view);
+}
+
+TEST(points_on_a_light_ray_share_a_texel_and_deepen_away_from_the_light)
+{
+    uint64_t seed = 3;
+    for (int i = 0; i < 3 * WARPS; i++) {
+        gr_dmat4 matrix = warped_matrix(sunny_street(i / WARPS), (gr_warp_kind)(i % WARPS));
+        gr_dvec3 ground = {0, 0, test_uniform(&seed, -15, -4)}, first = gr_transform_point(matrix, ground);
+        double depth = first.z;
+        CHECK(fabs(first.x) < 1 && fabs(first.y) < 1 && depth < 1);
+        for (int step = 1; step <= 8; step++) {
+            gr_dvec3 higher = gr_transform_point(matrix, gr_along(ground, suns[i / WARPS], -step));
+            CHECK_NEAR(higher.x, first.x, 1e-9);
+            CHECK_NEAR(higher.y, first.y, 1e-9);
+            CHECK(higher.z < depth && higher.z > 0);
+            depth = higher.z;
+        }
+    }
+}
+
+TEST(tsm_gives_its_focus_four_fifths_of_the_map)
+{
+    gr_dmat4 matrix = warped_matrix(plain(), GR_WARP_TSM);
+    static const double depths[3] = {1, 20, 100}, shares[3] = {0, 0.8, 1};
+    for (int i = 0; i < 3; i++) {
+        double unpadded = gr_transform_point(matrix, gr_xyz(0, 2, -depths[i])).y * 1024 / (1024 - 2 * 3);
+        CHECK_NEAR(0.5 + 0.5 * unpadded, shares[i], 1e-9);
+    }
+}
+
+TEST(no_cone_is_smaller_than_the_smallest)
+{
+    uint64_t seed = 7;
+    for (int trial = 0; trial < 50; trial++) {
+        gr_dvec3 points[20], axis;
+        for (int i = 0; i < 20; i++) {
+            points[i].x = test_uniform(&seed, -1, 3);
+            points[i].y = test_uniform(&seed, -2, 1);
+            points[i].z = test_uniform(&seed, 1, 4);
+        }
+        double cosine = gr_smallest_cone(&axis, gr_xyz(0, 0, 0), (gr_body){points, 20}, gr_identity());
+        for (int turn = 0; turn <= 36; turn++) {
+            oracle_vec other =
+                oracle_along(ORACLE_VEC(axis), (oracle_vec){cos(turn * M_PI / 18), sin(turn * M_PI / 18), 0},
+                             turn ? 1e-3 : 0);
+            double widest = 0;
+            for (int i = 0; i < 20; i++)
+                widest = fmax(widest, oracle_degrees_between(other, ORACLE_VEC(points[i])));
+            CHECK(turn ? cos(widest * M_PI / 180) < cosine : fabs(cos(widest * M_PI / 180) - cosine) < 1e-9);
+        }
+    }
+}
