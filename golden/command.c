@@ -15,7 +15,7 @@ static const gr_command *const commands[] = {
 
     &gr_command_verify,
 
-    // &gr_command_check,
+    &gr_command_check,
 
     &gr_command_diff,
 

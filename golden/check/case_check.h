@@ -3,12 +3,15 @@
 #define GR_GOLDEN_CASE_CHECK_H
 
 #include "golden/case.h"
+#include "golden/check/capture.h"
 #include "golden/check/verdict.h"
 
 typedef struct gr_target_check {
     const gr_target *target;
     char *path;
     gr_image capture; /* with the declared conventions undone; verdict.wrong_size if it does not fit */
+    gr_capture_form form;
+    gr_image converted; /* if later passes need the capture in another format */
     const gr_range *range;
     gr_verdict verdict;
     const char *cause; /* optional: a mistake that explains the failure, and the option that declares it */
@@ -22,8 +25,23 @@ typedef struct gr_case_check {
     const gr_target_check *first_wrong; /* NULL if the case passed */
 } gr_case_check;
 
+typedef struct gr_check_request {
+    const char *folder; /* that holds a folder for each case; or else: */
+    const char *file, *target;
+    bool final_only;
+    gr_profile profile;
+    gr_conventions conventions;
+} gr_check_request;
+
+/* Fails, into call->error, if the case cannot be judged. Free the check either way. */
+bool gr_check_case(gr_call *call, gr_case_check *check, const gr_case *chosen,
+                   const gr_check_request *request);
+void gr_case_check_free(gr_case_check *check);
+
 /* What `check` prints for the case, with no label before it and no line break after it. */
 void gr_print_case_check(FILE *out, const gr_call *call, const gr_case_check *check);
+/* The same as members of a JSON object, each after a comma. */
+bool gr_print_case_json(FILE *out, gr_call *call, const gr_case_check *check);
 /* The `goldrast pixel` command for a texel, ready to paste. */
 void gr_print_pixel_command(FILE *out, const gr_call *call, const gr_case_check *check,
                             const gr_target *target, int x, int y);

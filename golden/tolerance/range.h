@@ -3,9 +3,7 @@
 #define GR_GOLDEN_RANGE_H
 
 #include "golden/target.h"
-
-/* Any patch of 12x12 texels holds a whole block. */
-enum { GR_BLOCK_SIZE = 6 };
+#include "golden/tolerance/area.h"
 
 typedef struct gr_interval {
     float low, high;
@@ -20,11 +18,27 @@ typedef struct gr_range {
 
     /* What the renderings so far have spanned. Ask gr_allowed for a texel's range. */
     float *low, *high;
-    struct gr_block_ranges *blocks;
+    gr_area_range *areas;
 } gr_range;
+
+/* Takes over the reference, even on failure. A range that starts zeroed can always be freed. */
+bool gr_range_create(gr_range *range, gr_context *ctx, const gr_target *target, gr_image reference,
+                     bool exact, gr_error *err);
+void gr_range_free(gr_range *range);
+/* Widens the range to hold one more rendering. */
+void gr_range_include(gr_range *range, gr_context *ctx, const gr_image *image);
 
 /* The values that one channel of a texel may have; texel is y * width + x. */
 gr_interval gr_allowed(const gr_range *range, size_t texel, int channel);
+
+/* The same for the mean of an area, and the least spread that one of its blocks may have. */
+gr_interval gr_allowed_mean(const gr_range *range, gr_area area, int channel);
+float gr_least_spread(const gr_range *range, gr_area area, int block, int channel);
+
+/* The largest code of a normalized channel, 1 for stencil, and 0 for floats. */
+float gr_code_scale(const gr_format_info *format, int channel);
+/* The difference between neighbouring values of a channel, near this one. */
+float gr_format_step(const gr_format_info *format, int channel, float value);
 
 /* The share of texels that have a channel whose range is wider than this. */
 double gr_share_wider_than(const gr_range *range, float width);

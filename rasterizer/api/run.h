@@ -36,6 +36,8 @@ void gr_run_destroy(gr_run *run);
 
 /* Executes count passes from first, on the textures as they now are. */
 bool gr_run_passes(gr_run *run, int first, int count, gr_error *err);
+/* Gives the textures their initial contents again. */
+void gr_run_reset(gr_run *run);
 /* Executes the whole frame, from the textures' initial contents. */
 bool gr_run_frame(gr_run *run, gr_error *err);
 

@@ -179,10 +179,15 @@ bool gr_run_passes(gr_run *run, int first, int count, gr_error *err)
     return true;
 }
 
-bool gr_run_frame(gr_run *run, gr_error *err)
+void gr_run_reset(gr_run *run)
 {
     if (run->changed)
         reset_targets(run);
+}
+
+bool gr_run_frame(gr_run *run, gr_error *err)
+{
+    gr_run_reset(run);
     return gr_run_passes(run, 0, run->frame->pass_count, err);
 }
 

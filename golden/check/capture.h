@@ -1,0 +1,28 @@
+/* From a user's file to an image that can be judged. */
+#ifndef GR_GOLDEN_CAPTURE_H
+#define GR_GOLDEN_CAPTURE_H
+
+#include "golden/check/conventions.h"
+#include "golden/command.h"
+
+typedef struct gr_capture_form {
+    gr_format format;     /* that the file was read into */
+    uint8_t bits[4];      /* as in gr_file_info */
+    bool coarse;          /* it has less precision than its target */
+    bool needs_reference; /* something is missing or was converted, so see gr_complete_capture */
+} gr_capture_form;
+
+/* Reads a file, and puts its rows and channels in order. Fails if it cannot hold the target and no
+ * option says so. On failure there is nothing to free. */
+bool gr_read_capture(gr_call *call, gr_image *image, gr_capture_form *form, const char *path,
+                     const gr_frame *frame, const gr_target *target, const gr_conventions *conventions);
+
+/* A converted or coarse value stands for a small interval, and a missing one for any. Each is replaced by
+ * the value there that is nearest the reference. */
+bool gr_complete_capture(gr_image *image, const gr_capture_form *form, const gr_image *reference,
+                         const gr_target *target, const gr_conventions *conventions, gr_error *err);
+
+/* Creates a copy in another format, with each value rounded to nearest. */
+bool gr_convert_image(gr_image *converted, gr_format format, const gr_image *image, gr_error *err);
+
+#endif

@@ -1,0 +1,156 @@
+#include "golden/check/case_check.h"
+#include "golden/check/cause.h"
+#include "rasterizer/files/file.h"
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Keeps the targets in the order that the frame finishes them. */
+static bool add_file(gr_case_check *check, const char *target_name, const char *path, gr_error *err)
+{
+    const gr_target *target = gr_target_named(&check->loaded.targets, target_name, err);
+    if (!target)
+        return gr_fail_within(err, "%s", path);
+    int place = 0;
+    for (int i = 0; i < check->target_count; i++) {
+        const gr_target *other = check->targets[i].target;
+        if (other == target)
+            return gr_fail(err, GR_ERROR_NAME, "two files for the target %s: %s and %s; remove one",
+                           target->name, check->targets[i].path, path);
+        place +=
+            other->last_pass < target->last_pass || (other->last_pass == target->last_pass && other < target);
+    }
+    gr_target_check *slot = &check->targets[place];
+    memmove(slot + 1, slot, (size_t)(check->target_count++ - place) * sizeof *slot);
+    *slot = (gr_target_check){.target = target, .path = strdup(path)};
+    return slot->path || gr_fail(err, GR_ERROR_MEMORY, "no memory for %s", path);
+}
+
+/* Logs and a file manager's leavings lie beside captures, and so do folders such as preview/. */
+static bool is_capture(const char *name, const char *path)
+{
+    static const char *const notes[] = {".txt", ".log", ".json", ".xml", ".html", ".md", ".db", ".ini"};
+    for (size_t i = 0; i < sizeof notes / sizeof *notes; i++)
+        if (gr_has_extension(name, notes[i]))
+            return false;
+    struct stat status;
+    return name[0] != '.' && (stat(path, &status) != 0 || !S_ISDIR(status.st_mode));
+}
+
+static bool add_entry(gr_case_check *check, const char *folder, char *name, bool final_only, gr_error *err)
+{
+    char path[GR_PATH_BYTES];
+    if (!gr_format_path(path, err, "%s/%s", folder, name))
+        return false;
+    if (!is_capture(name, path))
+        return true;
+    char *dot = strrchr(name, '.');
+    if (dot)
+        *dot = '\0';
+    return (final_only && strcasecmp(name, "final") != 0) || add_file(check, name, path, err);
+}
+
+static bool add_folder(gr_case_check *check, const gr_check_request *request, gr_error *err)
+{
+    char folder[GR_PATH_BYTES];
+    if (!gr_format_path(folder, err, "%s/%s", request->folder, check->loaded.of.name))
+        return false;
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return gr_fail(err, GR_ERROR_IO, "no final capture, since %s cannot be read: %s", folder,
+                       strerror(errno));
+    bool ok = true, has_final = false;
+    for (int i = 0; i < count; i++) {
+        ok = ok && add_entry(check, folder, entries[i]->d_name, request->final_only, err);
+        free(entries[i]);
+    }
+    free(entries);
+    for (int i = 0; i < check->target_count; i++)
+        has_final |= gr_target_is_final(check->targets[i].target);
+    return ok &&
+           (has_final || gr_fail(err, GR_ERROR_IO, "%s has no final capture, such as final.png", folder));
+}
+
+static bool fits(const gr_target_check *one)
+{
+    return one->capture.width == one->target->width && one->capture.height == one->target->height;
+}
+
+/* Only a capture that holds all of its target can stand in for it. */
+static bool read_subject(gr_call *call, gr_subject *subject, gr_target_check *one, const gr_frame *frame,
+                         const gr_conventions *conventions)
+{
+    *subject = (gr_subject){one->target};
+    if (!gr_read_capture(call, &one->capture, &one->form, one->path, frame, one->target, conventions))
+        return false;
+    if (!fits(one) || one->form.needs_reference || one->target->last_pass + 1 == frame->pass_count)
+        return true;
+    bool same = one->capture.format == one->target->format;
+    subject->stand_in = same ? &one->capture : &one->converted;
+    return same || gr_convert_image(&one->converted, one->target->format, &one->capture, &call->error);
+}
+
+static bool compute_tolerance(gr_call *call, gr_case_check *check, const gr_check_request *request)
+{
+    gr_subject *subjects = calloc((size_t)check->target_count + 1, sizeof *subjects);
+    if (!subjects)
+        return gr_fail(&call->error, GR_ERROR_MEMORY, "no memory for the captures");
+    bool ok = true;
+    for (int i = 0; ok && i < check->target_count; i++)
+        ok = read_subject(call, &subjects[i], &check->targets[i], check->loaded.frame, &request->conventions);
+    if (ok)
+        check->tolerance = gr_tolerance_create(call->ctx, check->loaded.frame, subjects, check->target_count,
+                                               request->profile, &call->error);
+    free(subjects);
+    return check->tolerance != NULL;
+}
+
+static bool judge_target(gr_case_check *check, int index, const gr_conventions *conventions, gr_error *err)
+{
+    gr_target_check *one = &check->targets[index];
+    one->range = gr_tolerance_range(check->tolerance, index);
+    const gr_image *reference = &one->range->reference;
+    if (fits(one) && one->form.needs_reference &&
+        !gr_complete_capture(&one->capture, &one->form, reference, one->target, conventions, err))
+        return false;
+    if (!gr_judge(&one->verdict, check->tolerance, index, &one->capture, err))
+        return false;
+    if (!one->verdict.passed && !check->first_wrong)
+        check->first_wrong = one;
+    if (!one->verdict.passed && fits(one))
+        one->cause = gr_likely_cause(one->target, reference, &one->capture);
+    return true;
+}
+
+bool gr_check_case(gr_call *call, gr_case_check *check, const gr_case *chosen,
+                   const gr_check_request *request)
+{
+    gr_error *err = &call->error;
+    *check = (gr_case_check){0};
+    if (!gr_load_case(call, &check->loaded, chosen))
+        return false;
+    check->targets = calloc((size_t)check->loaded.targets.count, sizeof *check->targets);
+    if (!check->targets)
+        return gr_fail(err, GR_ERROR_MEMORY, "no memory for the captures");
+    bool ok = request->folder ? add_folder(check, request, err)
+                              : add_file(check, request->target, request->file, err);
+    ok = ok && compute_tolerance(call, check, request);
+    for (int i = 0; ok && i < check->target_count; i++)
+        ok = judge_target(check, i, &request->conventions, err);
+    return ok;
+}
+
+void gr_case_check_free(gr_case_check *check)
+{
+    gr_tolerance_destroy(check->tolerance);
+    for (int i = 0; i < check->target_count; i++) {
+        free(check->targets[i].path);
+        gr_image_free(&check->targets[i].capture);
+        gr_image_free(&check->targets[i].converted);
+    }
+    free(check->targets);
+    gr_unload_case(&check->loaded);
+    *check = (gr_case_check){0};
+}

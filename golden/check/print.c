@@ -1,0 +1,242 @@
+/* A case's check as text and as JSON. */
+#include "golden/check/case_check.h"
+#include "golden/support/escape.h"
+#include "rasterizer/files/file.h"
+#include <math.h>
+#include <stdlib.h>
+
+static const float wide_range = 16.0F / 255;
+
+void gr_print_pixel_command(FILE *out, const gr_call *call, const gr_case_check *check,
+                            const gr_target *target, int x, int y)
+{
+    gr_shell_word(out, call->program_name);
+    fputs(" pixel ", out);
+    gr_shell_word(out, check->loaded.of.name);
+    fprintf(out, " %d %d", x, y);
+    if (!gr_target_is_final(target)) {
+        fputs(" --target ", out);
+        gr_shell_word(out, target->name);
+    }
+    gr_print_case_options(out, call);
+}
+
+static const char *channel_name(const gr_target *target, int channel)
+{
+    static const char *const names[] = {"red", "green", "blue", "alpha", "depth", "stencil"};
+    return names[channel + 4 * gr_format_describe(target->format)->depth];
+}
+
+static const char *pass_label(const gr_case_check *check, int pass)
+{
+    return check->loaded.frame->passes[pass]->desc.label;
+}
+
+static gr_test first_failed_test(const gr_verdict *verdict)
+{
+    gr_test test = GR_TEST_TEXEL;
+    while (test + 1 < GR_TEST_COUNT && !verdict->findings[test].failures)
+        test++;
+    return test;
+}
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_count(FILE *out, const gr_target_check *one)
+{
+    const gr_verdict *verdict = &one->verdict;
+    const gr_target *target = one->target;
+    gr_test test = first_failed_test(verdict);
+    size_t count = verdict->findings[test].failures;
+    fprintf(out, "%s: ", target->name);
+    if (verdict->wrong_size)
+        fprintf(out, "the size is %dx%d, not %dx%d%s", one->capture.width, one->capture.height, target->width,
+                target->height, gr_target_is_final(target) ? "; if that is meant, give --size" : "");
+    else if (test == GR_TEST_TEXEL)
+        fprintf(out, "%zu texel%s (%.3g%%) %s", count, plural(count),
+                100.0 * (double)count / target->width / target->height,
+                one->range->exact ? "not identical" : "out of range");
+    else if (test == GR_TEST_BIAS)
+        fprintf(out, "a steady bias in %zu area%s of %dx%d", count, plural(count), GR_AREA_SIZE,
+                GR_AREA_SIZE);
+    else
+        fprintf(out, "detail is lost in %zu block%s of %dx%d", count, plural(count), GR_BLOCK_SIZE,
+                GR_BLOCK_SIZE);
+    if (verdict->nonfinite)
+        fprintf(out, ", %zu with NaN or infinity", verdict->nonfinite);
+}
+
+/* Normalized colours are shown as codes. */
+static void print_finding(FILE *out, const gr_target *target, gr_test test, const gr_finding *f)
+{
+    static const char *const subjects[] = {"texel", "mean, around", "spread, around"};
+    const gr_format_info *format = gr_format_describe(target->format);
+    double scale = format->depth ? 0 : (double)gr_code_scale(format, f->channel);
+    int digits = scale > 0 ? 5 : 8;
+    double unit = scale > 0 ? scale : 1;
+    fprintf(out, "\n      worst %s (%d, %d): %s is %.*g, reference %.*g, allowed %.*g", subjects[test], f->x,
+            f->y, channel_name(target, f->channel), digits, (double)f->captured * unit, digits,
+            (double)f->reference * unit, digits, (double)f->allowed.low * unit);
+    if (test == GR_TEST_DETAIL)
+        fputs(" or more", out);
+    else
+        fprintf(out, " to %.*g", digits, (double)f->allowed.high * unit);
+}
+
+static void print_regions(FILE *out, const gr_verdict *verdict)
+{
+    fprintf(out, "\n      %d region%s:", verdict->region_count, plural((size_t)verdict->region_count));
+    for (int i = 0; i < verdict->region_count && i < GR_MAX_REGIONS; i++) {
+        const gr_region *r = &verdict->regions[i];
+        fprintf(out, "%s %dx%d at (%d, %d)", i ? "," : "", r->width, r->height, r->x, r->y);
+    }
+    fputs(verdict->region_count > GR_MAX_REGIONS ? ", ..." : "", out);
+}
+
+static void print_passes(FILE *out, const gr_case_check *check, const gr_target *target)
+{
+    if (target->last_pass < 0) {
+        fputs("\n      first wrong step: the bake", out);
+        return;
+    }
+    fputs("\n      first wrong pass:", out);
+    for (int pass = target->first_pass; pass <= target->last_pass; pass++)
+        if (gr_pass_writes_target(check->loaded.frame->passes[pass], target))
+            fprintf(out, "%s \"%s\"",
+                    pass == target->first_pass  ? ""
+                    : pass == target->last_pass ? " or"
+                                                : ",",
+                    pass_label(check, pass));
+    if (check->target_count < check->loaded.targets.count)
+        fputs(", or an earlier one whose target was not captured", out);
+}
+
+static void print_failure(FILE *out, const gr_call *call, const gr_case_check *check)
+{
+    const gr_target_check *wrong = check->first_wrong;
+    gr_test test = first_failed_test(&wrong->verdict);
+    const gr_finding *worst = &wrong->verdict.findings[test];
+    print_count(out, wrong);
+    if (wrong->cause)
+        fprintf(out, "\n      likely cause: %s", wrong->cause);
+    if (check->target_count > 1)
+        print_passes(out, check, wrong->target);
+    if (!wrong->verdict.wrong_size) {
+        print_regions(out, &wrong->verdict);
+        print_finding(out, wrong->target, test, worst);
+        fputs("\n      ", out);
+        gr_print_pixel_command(out, call, check, wrong->target, worst->x, worst->y);
+    }
+    for (const gr_target_check *one = wrong + 1; one < check->targets + check->target_count; one++) {
+        if (one->verdict.passed)
+            continue;
+        fputs("\n      also ", out);
+        print_count(out, one);
+        if (one->cause && one->cause != wrong->cause)
+            fprintf(out, "; likely cause: %s", one->cause);
+    }
+}
+
+static void print_success(FILE *out, const gr_case_check *check)
+{
+    const gr_target_check *closest = check->targets;
+    size_t different = 0;
+    for (int i = 0; i < check->target_count; i++) {
+        different += check->targets[i].verdict.different;
+        closest = check->targets[i].verdict.margin < closest->verdict.margin ? &check->targets[i] : closest;
+    }
+    fprintf(out, "%d target%s, ", check->target_count, plural((size_t)check->target_count));
+    if (!different)
+        fputs("identical, margin 100%", out);
+    else
+        fprintf(out, "margin %.0f%% in %s", 100 * closest->verdict.margin, closest->target->name);
+    for (int i = 0; i < check->target_count; i++)
+        if (gr_target_is_final(check->targets[i].target) && !check->targets[i].range->exact)
+            fprintf(out, "; %.2f%% of final has a range over 16 codes",
+                    100 * gr_share_wider_than(check->targets[i].range, wide_range));
+}
+
+void gr_print_case_check(FILE *out, const gr_call *call, const gr_case_check *check)
+{
+    if (check->first_wrong)
+        print_failure(out, call, check);
+    else
+        print_success(out, check);
+}
+
+static void json_member(FILE *out, const char *name, const char *text)
+{
+    fprintf(out, ", \"%s\": ", name);
+    if (text)
+        gr_json_string(out, text);
+    else
+        fputs("null", out);
+}
+
+static bool json_failure(FILE *out, gr_call *call, const gr_case_check *check, const gr_target_check *one)
+{
+    static const char *const tests[] = {"texel", "bias", "detail"};
+    const gr_verdict *verdict = &one->verdict;
+    gr_test test = first_failed_test(verdict);
+    const gr_finding *f = &verdict->findings[test];
+    json_member(out, "cause", one->cause);
+    fprintf(out, ", \"region_count\": %d, \"regions\": [", verdict->region_count);
+    for (int i = 0; i < verdict->region_count && i < GR_MAX_REGIONS; i++) {
+        const gr_region *r = &verdict->regions[i];
+        fprintf(out, "%s{\"x\": %d, \"y\": %d, \"width\": %d, \"height\": %d, \"texels\": %zu}",
+                i ? ", " : "", r->x, r->y, r->width, r->height, r->texels);
+    }
+    fprintf(out, "], \"worst\": {\"test\": \"%s\", \"x\": %d, \"y\": %d, \"channel\": \"%s\", \"captured\": ",
+            tests[test], f->x, f->y, channel_name(one->target, f->channel));
+    gr_json_number(out, (double)f->captured);
+    fputs(", \"reference\": ", out);
+    gr_json_number(out, (double)f->reference);
+    fputs(", \"allowed\": ", out);
+    gr_json_floats(out, (float[]){f->allowed.low, f->allowed.high}, 2);
+    gr_document command;
+    if (!gr_document_open(&command, &call->error))
+        return false;
+    gr_print_pixel_command(command.out, call, check, one->target, f->x, f->y);
+    bool ok = gr_document_close(&command, &call->error);
+    json_member(out, "command", command.text);
+    free(command.text);
+    fputc('}', out);
+    return ok;
+}
+
+static bool json_target(FILE *out, gr_call *call, const gr_case_check *check, const gr_target_check *one)
+{
+    const gr_verdict *verdict = &one->verdict;
+    fputs("{\"name\": ", out);
+    gr_json_string(out, one->target->name);
+    json_member(out, "file", one->path);
+    json_member(out, "pass", one->target->last_pass < 0 ? NULL : pass_label(check, one->target->last_pass));
+    fprintf(out,
+            ", \"passed\": %s, \"wrong_size\": %s, \"different\": %zu, \"outside\": %zu, \"nonfinite\": %zu, "
+            "\"biased_areas\": %zu, \"flat_blocks\": %zu, \"margin\": %.4f",
+            verdict->passed ? "true" : "false", verdict->wrong_size ? "true" : "false", verdict->different,
+            verdict->findings[GR_TEST_TEXEL].failures, verdict->nonfinite,
+            verdict->findings[GR_TEST_BIAS].failures, verdict->findings[GR_TEST_DETAIL].failures,
+            verdict->margin);
+    if (gr_target_is_final(one->target))
+        fprintf(out, ", \"wide_share\": %.6f", gr_share_wider_than(one->range, wide_range));
+    bool ok = verdict->passed || verdict->wrong_size || json_failure(out, call, check, one);
+    fputc('}', out);
+    return ok;
+}
+
+bool gr_print_case_json(FILE *out, gr_call *call, const gr_case_check *check)
+{
+    json_member(out, "first_wrong_target", check->first_wrong ? check->first_wrong->target->name : NULL);
+    fprintf(out, ", \"renderings\": %d, \"targets\": [", gr_tolerance_renderings(check->tolerance));
+    bool ok = true;
+    for (int i = 0; ok && i < check->target_count; i++) {
+        fputs(i ? ",\n    " : "\n    ", out);
+        ok = json_target(out, call, check, &check->targets[i]);
+    }
+    fputc(']', out);
+    return ok;
+}
