@@ -121,6 +121,11 @@ INLINE vi compress_i(vm m, vi a)
     return permute_i(a, (vi)(((vu){0} + nibbles) >> (vu){0, 4, 8, 12, 16, 20, 24, 28}));
 }
 
+INLINE vf shuffle_quads(vf a, vi index)
+{
+    return _mm256_permutevar_ps(a, (__m256i)index);
+}
+
 INLINE vf repeat_quad(const float four[4])
 {
     return _mm256_set_m128(_mm_loadu_ps(four), _mm_loadu_ps(four));

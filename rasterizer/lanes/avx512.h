@@ -166,6 +166,11 @@ INLINE vi compress_i(vm m, vi a)
     return (vi)_mm512_mask_compress_epi32((__m512i)a, m, (__m512i)a);
 }
 
+INLINE vf shuffle_quads(vf a, vi index)
+{
+    return _mm512_permutevar_ps(a, (__m512i)index);
+}
+
 INLINE vf repeat_quad(const float four[4])
 {
     return (vf)_mm512_broadcast_f32x4(_mm_loadu_ps(four));

@@ -41,6 +41,11 @@ INLINE vi compress_i(vm m, vi a)
     return kept;
 }
 
+INLINE vf shuffle_quads(vf a, vi index)
+{
+    return (vf)permute_i((vi)a, index);
+}
+
 INLINE vf repeat_quad(const float four[4])
 {
     return (vf){four[0], four[1], four[2], four[3]};

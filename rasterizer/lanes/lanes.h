@@ -41,6 +41,7 @@ typedef int32_t vi4 __attribute__((vector_size(16)));        /* one 2x2 quad */
  *   gather_i(words, index)
  *   compress_i(m, a)                    the lanes of m moved to the front; the rest is undefined
  *   repeat_quad(four)                   those floats in every quad
+ *   shuffle_quads(a, index)             permutes within each quad
  *   join_quads(q), split_quads(q, a)    between a vector and its LANES / 4 quads
  *   zip_low zip_high, zip_low64 zip_high64    interleave within each quad */
 #if LANES == 16

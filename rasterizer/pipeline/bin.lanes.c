@@ -34,7 +34,7 @@ static bool place_wide(const gr_geometry *g, gr_box tiles, int position, bool cl
 {
     gr_list *list = &g->worker->placements;
     int width = tiles.x1 - tiles.x0, height = tiles.y1 - tiles.y0;
-    placement *next = gr_list_reserve(list, (size_t)(width * height + g->count), sizeof *next);
+    placement *next = gr_list_reserve(list, (size_t)(width * height + 2 * g->count), sizeof *next);
     if (!next)
         return false;
     tile_edge edges[3];
@@ -73,17 +73,24 @@ INLINE bool place_vector(const gr_geometry *g, int first)
             keep &= draw->state->cull == GR_CULL_BACK ? front : mask_not(front);
     }
     x0 >>= TILE_SHIFT, x1 >>= TILE_SHIFT, y0 >>= TILE_SHIFT, y1 >>= TILE_SHIFT;
-    vi tile = y0 * g->pass->tiles_x + x0;
-    unsigned single = mask_bits(eq_i(x0, x1) & eq_i(y0, y1)), clockwise_bits = mask_bits(clockwise);
+    vi tile = y0 * g->pass->tiles_x + x0, last_tile = y1 * g->pass->tiles_x + x1;
+    unsigned pair = mask_bits(lt_i(x1 - x0 + y1 - y0, splat_i(2))), clockwise_bits = mask_bits(clockwise);
     gr_list *list = &g->worker->placements;
+    placement *next = (placement *)list->items + list->count;
     for (unsigned lanes = mask_bits(keep); lanes; lanes &= lanes - 1) {
         int i = __builtin_ctz(lanes);
-        if (single >> i & 1)
-            ((placement *)list->items)[list->count++] = (placement){tile[i], first + i};
-        else if (!place_wide(g, (gr_box){x0[i], y0[i], x1[i] + 1, y1[i] + 1}, first + i,
-                             clockwise_bits >> i & 1))
+        if (pair >> i & 1) {
+            next[0] = (placement){tile[i], first + i};
+            next[1] = (placement){last_tile[i], first + i};
+            next += 1 + (tile[i] != last_tile[i]);
+            continue;
+        }
+        list->count = (size_t)(next - (placement *)list->items);
+        if (!place_wide(g, (gr_box){x0[i], y0[i], x1[i] + 1, y1[i] + 1}, first + i, clockwise_bits >> i & 1))
             return false;
+        next = (placement *)list->items + list->count;
     }
+    list->count = (size_t)(next - (placement *)list->items);
     return true;
 }
 
@@ -125,7 +132,7 @@ static bool sort_into_bins(const gr_geometry *g)
 
 static bool place_all(gr_geometry *g)
 {
-    if (!gr_list_reserve(&g->worker->placements, (size_t)g->count, sizeof(placement)))
+    if (!gr_list_reserve(&g->worker->placements, 2 * (size_t)g->count, sizeof(placement)))
         return false;
     for (int i = 3 * g->count; i < 3 * (g->count + LANES); i++)
         g->corners[i] = g->corners[0]; /* spare lanes read a vertex that is known to be projected */

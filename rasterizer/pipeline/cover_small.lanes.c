@@ -91,8 +91,8 @@ void gr_cover_small(gr_tile *t, int first, int end)
         if ((box.x0 | box.y0 | box.x1 | box.y1) & 1)
             missed |= outside_box(box, x, y);
         vi cover = select_i(lt_i(lane_index(), splat_i(total - i)), missed ^ 15, splat_i(0));
-        count = append_quads(&t->queue, count, false,
-                             lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y), cover);
+        count =
+            append_quads(&t->queue, count, lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y), cover);
     }
     t->queue.count = count;
 }

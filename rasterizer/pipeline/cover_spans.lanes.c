@@ -43,6 +43,7 @@ INLINE void polygon_spans(spans *s, const point *p, int corners, bool clockwise,
     bool is_left[4];
     int count = 0;
     int64_t top = p[0].y, bottom = top;
+    UNROLL
     for (int i = 0; i < corners; i++) {
         point a = p[i], b = p[i + 1 < corners ? i + 1 : 0];
         top = a.y < top ? a.y : top;
@@ -150,64 +151,123 @@ INLINE vi cover_blocks(const spans *s, int x, int y)
     return cover;
 }
 
-INLINE void queue_spans(gr_queue *queue, const spans *s, int samples, int lane, gr_box rows)
+/* The pixels that a band of four rows touches, and those that all its rows cover. */
+typedef struct band {
+    int left, right, inner_left, inner_right;
+} band;
+
+INLINE band measure_band(const spans *s, int samples, int y)
 {
-    int count = queue->count;
-    for (int y = rows.y0; y < rows.y1; y += 4) {
-        int left = TILE_SIZE, right = 0, inner_left = 0, inner_right = TILE_SIZE;
-        for (int sample = 0; sample < samples; sample++) {
-            UNROLL
-            for (int row = y; row < y + 4; row++) {
-                left = min_int(left, s[sample].left[row]);
-                right = max_int(right, s[sample].right[row]);
-                inner_left = max_int(inner_left, s[sample].left[row]);
-                inner_right = min_int(inner_right, s[sample].right[row]);
-            }
-        }
-        for (int x = left & ~3; x < right; x += LANES) {
-            vi where = lane_index() * 4 + (lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y));
-            if (x >= inner_left && x + LANES <= inner_right) {
-                store_i(queue->where + count, where);
-                store_i(queue->cover + count, (vi)splat_u(UINT32_MAX >> (32 - 4 * samples)));
-                count += LANES;
-                continue;
-            }
-            vi cover = {0};
-            for (int sample = 0; sample < samples; sample++)
-                cover |= (vi)((vu)cover_blocks(&s[sample], x, y) << 4 * sample);
-            count = append_quads(queue, count, true, where, cover);
-        }
+    band b = {TILE_SIZE, 0, 0, TILE_SIZE};
+    for (int sample = 0; sample < samples; sample++) {
+        UNROLL
+        for (int row = y; row < y + 4; row++)
+            b = (band){min_int(b.left, s[sample].left[row]), max_int(b.right, s[sample].right[row]),
+                       max_int(b.inner_left, s[sample].left[row]),
+                       min_int(b.inner_right, s[sample].right[row])};
     }
-    queue->count = count;
+    return b;
+}
+
+/* A lane's corners, and the draw's box and the rows of blocks that it may touch, from the tile's corner. */
+typedef struct outline {
+    point p[3];
+    gr_box box, rows;
+} outline;
+
+INLINE outline make_outline(const gr_tile *t, int lane)
+{
+    outline o = {.box = {t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y},
+                 .rows.y0 = TILE_SIZE};
+    int reach = t->draw->corners == 3 ? 0 : SUBPIXELS / 2;
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        point p = o.p[i] = (point){(int64_t)t->setup.at[VERTEX_X][i][lane] - t->x * SUBPIXELS,
+                                   (int64_t)t->setup.at[VERTEX_Y][i][lane] - t->y * SUBPIXELS};
+        o.rows.y0 = min_int(o.rows.y0, clamp_wide((p.y - reach) >> SUBPIXEL_BITS, o.box.y0, o.box.y1) & ~3);
+        o.rows.y1 = max_int(o.rows.y1, clamp_wide(((p.y + reach) >> SUBPIXEL_BITS) + 1, o.box.y0, o.box.y1));
+    }
+    return o;
 }
 
 void gr_cover_spans(gr_tile *t, int lane)
 {
-    const gr_setup *setup = &t->setup;
-    gr_box box = {t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y};
-    gr_box rows = {.y0 = TILE_SIZE};
-    int reach = t->draw->corners == 3 ? 0 : SUBPIXELS / 2;
-    point p[3];
-    for (int i = 0; i < 3; i++) {
-        p[i].x = (int64_t)setup->at[VERTEX_X][i][lane] - t->x * SUBPIXELS;
-        p[i].y = (int64_t)setup->at[VERTEX_Y][i][lane] - t->y * SUBPIXELS;
-        rows.y0 = min_int(rows.y0, clamp_wide((p[i].y - reach) >> SUBPIXEL_BITS, box.y0, box.y1) & ~3);
-        rows.y1 = max_int(rows.y1, clamp_wide(((p[i].y + reach) >> SUBPIXEL_BITS) + 1, box.y0, box.y1));
-    }
+    const outline o = make_outline(t, lane);
     spans s[GR_MAX_SAMPLES];
     int samples = t->pass->samples;
     for (int sample = 0; sample < samples; sample++) {
         const uint8_t *position = sample_position(samples, sample);
         point at = {position[0] * SUBPIXELS / 16, position[1] * SUBPIXELS / 16};
         if (t->draw->corners == 3)
-            polygon_spans(&s[sample], p, 3, setup->area[lane] > 0, at, box, rows);
+            polygon_spans(&s[sample], o.p, 3, t->setup.area[lane] > 0, at, o.box, o.rows);
         else if (t->draw->corners == 2 && samples == 1)
-            line_spans(&s[sample], p[0], p[1], box, rows);
+            line_spans(&s[sample], o.p[0], o.p[1], o.box, o.rows);
         else
-            rectangle_spans(&s[sample], p[0], p[1], t->draw->corners, at, box, rows);
+            rectangle_spans(&s[sample], o.p[0], o.p[1], t->draw->corners, at, o.box, o.rows);
     }
-    if (samples == 1)
-        queue_spans(&t->queue, s, 1, lane, rows);
-    else
-        queue_spans(&t->queue, s, samples, lane, rows);
+    for (int y = o.rows.y0; y < o.rows.y1; y += 4) {
+        band b = measure_band(s, samples, y);
+        for (int x = b.left & ~3; x < b.right; x += LANES) {
+            vi cover = {0},
+               where = lane_index() * 4 + (lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y));
+            for (int sample = 0; sample < samples; sample++)
+                cover |= (vi)((vu)cover_blocks(&s[sample], x, y) << 4 * sample);
+            t->queue.count = append_quads(&t->queue, t->queue.count, where, cover);
+        }
+    }
+}
+
+/* Lists the vectors of the band of blocks at row y. */
+INLINE int list_band(gr_large *large, int count, const spans *s, band b, int y)
+{
+    enum { PARTS = 16 / LANES }; /* vectors per block */
+    int offset = PLANE_OFFSET_X(b.left & ~3) | PLANE_OFFSET_Y(y);
+    if (b.inner_left == 0 && b.inner_right == TILE_SIZE) {
+        for (int v = 0; v < 16 * PARTS; v += LANES)
+            store_i(large->offset + count + v, (lane_index() + v) * LANES + offset);
+        memset(large->live + count, 0xff, 16 * PARTS * sizeof(vm));
+        return count + 16 * PARTS;
+    }
+    vi left[PARTS], right[PARTS]; /* from each lane's own column */
+    UNROLL
+    for (int part = 0; part < PARTS; part++) {
+        vi pixel = lane_index() + part * LANES;
+        left[part] =
+            (vi)shuffle_quads(repeat_quad((const float *)s->left + y), OFFSET_Y(pixel)) - OFFSET_X(pixel);
+        right[part] =
+            (vi)shuffle_quads(repeat_quad((const float *)s->right + y), OFFSET_Y(pixel)) - OFFSET_X(pixel);
+    }
+    vi column = splat_i(b.left & ~3);
+    for (int x = b.left & ~3; x < b.right; x += 4, column += 4) {
+        UNROLL
+        for (int part = 0; part < PARTS; part++, offset += LANES) {
+            vm live = mask_not(lt_i(column, left[part])) & lt_i(column, right[part]);
+            large->offset[count] = offset;
+            large->live[count] = live;
+            count += any(live);
+        }
+    }
+    return count;
+}
+
+void gr_cover_large(gr_tile *t, int lane)
+{
+    const outline o = make_outline(t, lane);
+    spans s;
+    polygon_spans(&s, o.p, 3, t->setup.area[lane] > 0, (point){SUBPIXELS / 2, SUBPIXELS / 2}, o.box, o.rows);
+    gr_large *large = &t->large;
+    gr_box blocks = {TILE_SIZE, TILE_SIZE, 0, 0};
+    int count = 0;
+    for (int y = o.rows.y0; y < o.rows.y1; y += 4) {
+        band b = measure_band(&s, 1, y);
+        if (b.left >= b.right)
+            continue;
+        blocks = (gr_box){min_int(blocks.x0, b.left & ~3), min_int(blocks.y0, y),
+                          max_int(blocks.x1, (b.right + 3) & ~3), y + 4};
+        count = list_band(large, count, &s, b, y);
+    }
+    large->lane = lane;
+    large->count = count;
+    large->blocks = blocks;
+    large->has_depths = false;
 }

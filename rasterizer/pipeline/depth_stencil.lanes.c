@@ -8,6 +8,7 @@ typedef struct tester {
     float min, max;
     gr_range_test depth, stencil_test[2];
     gr_stencil_state face[2];
+    int sides; /* 1 if every lane has the first face */
 } tester;
 
 INLINE tester make_tester(const gr_tile *t)
@@ -17,6 +18,7 @@ INLINE tester make_tester(const gr_tile *t)
         .format = t->pass->depth.format,
         .writes = draw->state->depth.write,
         .stencil = draw->tests_stencil,
+        .sides = 2,
         .min = draw->depth_min,
         .max = draw->depth_max,
         .depth = draw->depth_test,
@@ -58,31 +60,23 @@ INLINE vm passes(gr_range_test test, vi difference)
     return lt_i((vi)((vu)difference + (uint32_t)test.bias), splat_i(test.limit));
 }
 
-/* The low byte of the result is what an operation makes of the low byte of a word. */
-INLINE vi stencil_result(gr_stencil_op op, vi word, int reference)
-{
-    switch (op) {
-    case GR_STENCIL_ZERO:
-        return splat_i(0);
-    case GR_STENCIL_REPLACE:
-        return splat_i(reference);
-    case GR_STENCIL_INCR_CLAMP:
-        return min_i((word & 255) + 1, splat_i(255));
-    case GR_STENCIL_DECR_CLAMP:
-        return max_i((word & 255) - 1, splat_i(0));
-    case GR_STENCIL_INVERT:
-        return ~word;
-    default:
-        return (vi)((vu)word + (op == GR_STENCIL_INCR_WRAP ? 1U : 255U));
-    }
-}
-
+/* Every operation is clamp(((stencil & keep) ^ flip) + add), which needs no branch per vector. */
 INLINE vi apply_stencil(const gr_stencil_state *face, gr_stencil_op op, vm lanes, vi word)
 {
+    static const struct {
+        int32_t keep, flip, add, low, high;
+    } formulas[] = {
+        [GR_STENCIL_ZERO] = {0, 0, 0, 0, 255},          [GR_STENCIL_REPLACE] = {0, 0, 0, 0, 255},
+        [GR_STENCIL_INCR_CLAMP] = {255, 0, 1, 0, 255},  [GR_STENCIL_DECR_CLAMP] = {255, 0, -1, 0, 255},
+        [GR_STENCIL_INVERT] = {255, 255, 0, 0, 255},    [GR_STENCIL_INCR_WRAP] = {255, 0, 1, 0, 256},
+        [GR_STENCIL_DECR_WRAP] = {255, 0, -1, -1, 255},
+    };
     if (op == GR_STENCIL_KEEP)
         return word;
-    return select_i(lanes, word ^ ((word ^ stencil_result(op, word, face->reference)) & (255 & ~face->keep)),
-                    word);
+    int32_t add = op == GR_STENCIL_REPLACE ? face->reference : formulas[op].add;
+    vi result = clamp_i(((word & formulas[op].keep) ^ formulas[op].flip) + add, splat_i(formulas[op].low),
+                        splat_i(formulas[op].high));
+    return select_i(lanes, word ^ ((word ^ result) & (255 & ~face->keep)), word);
 }
 
 /* Updates the stencil in the low byte of *word, and returns the lanes that pass both tests. */
@@ -90,10 +84,10 @@ INLINE vm test_stencil(const tester *d, vi *word, vm live, vm front, vm depth_pa
 {
     vm passed = live & depth_passes;
     UNROLL
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < d->sides; side++) {
         const gr_stencil_state *face = &d->face[side];
-        vm lanes = live & (side == 0 ? front : mask_not(front));
-        if (face->compare == GR_COMPARE_OFF || !any(lanes))
+        vm lanes = d->sides == 1 ? live : live & (side == 0 ? front : mask_not(front));
+        if (face->compare == GR_COMPARE_OFF)
             continue;
         if (face->compare != GR_COMPARE_ALWAYS) {
             int read = 255 & ~face->ignore;
@@ -109,7 +103,7 @@ INLINE vm test_stencil(const tester *d, vi *word, vm live, vm front, vm depth_pa
     return passed;
 }
 
-/* One vector of fragments, of which no two live ones are the same pixel. */
+/* One vector of fragments. */
 typedef struct fragments {
     uint32_t *tile;
     const int32_t *quad;
@@ -117,10 +111,12 @@ typedef struct fragments {
     vm live, front;
 } fragments;
 
-/* Tests and stores, given the stored words and the sign of `incoming - stored`. */
-INLINE vm settle(const tester *d, fragments f, vi word, vi difference, vi code, bool writes)
+/* Tests and stores, and returns the lanes that passed. */
+INLINE vm settle(const tester *d, fragments f, vi code)
 {
-    vm passed = passes(d->depth, difference);
+    bool writes = d->writes;
+    vi word = load_quads(f.tile, f.quad, f.whole);
+    vm passed = passes(d->depth, (d->from_shader ? code & INT32_MAX : code) - stored_code(d->format, word));
     if (!d->stencil) {
         passed &= f.live;
     } else if (d->format == GR_FORMAT_D24S8) {
@@ -138,19 +134,25 @@ INLINE vm settle(const tester *d, fragments f, vi word, vi difference, vi code, 
     return passed;
 }
 
-INLINE vm test_vector(const tester *d, fragments f, vf z)
+/* For a vector that holds some pixel twice. */
+static NOINLINE vm settle_in_turn(tester d, fragments f, vi code)
 {
-    vi code = depth_code(d->format, clamp_depth(d, z)), stored = code;
-    if (d->from_shader && is_float(d->format) && d->min == 0) /* a shader's -0 is kept */
-        stored = select_i(eq_f(z, splat_f(0)), (vi)z & INT32_MIN, code);
-    int turns = (d->writes || d->stencil) && quads_overlap(f.quad, f.whole, f.live) ? QUADS : 1;
     vm live = f.live, passed = mask_none();
-    for (int q = 0; q < turns; q++) {
-        f.live = turns > 1 ? live & quad_mask(q) : live;
-        vi word = load_quads(f.tile, f.quad, f.whole);
-        passed |= settle(d, f, word, code - stored_code(d->format, word), stored, d->writes);
+    for (int q = 0; q < QUADS; q++) {
+        f.live = live & quad_mask(q);
+        passed |= settle(&d, f, code);
     }
     return passed;
+}
+
+INLINE vm test_vector(const tester *d, fragments f, vf z)
+{
+    vi code = depth_code(d->format, clamp_depth(d, z));
+    if (d->from_shader && is_float(d->format) && d->min == 0) /* a shader's -0 is kept */
+        code = select_i(eq_f(z, splat_f(0)), (vi)z & INT32_MIN, code);
+    if (!(d->writes || d->stencil) || __builtin_expect(!quads_overlap(f.quad, f.whole, f.live), 1))
+        return settle(d, f, code);
+    return settle_in_turn(*d, f, code);
 }
 
 void gr_test_fragments(gr_tile *t, vm *live, const vf *depth, int sample, int vectors)
@@ -166,36 +168,6 @@ void gr_test_fragments(gr_tile *t, vm *live, const vf *depth, int sample, int ve
     }
 }
 
-/* A test that stores no depth needs only the sign of `incoming - stored`, which plain floats give unless
- * the two are close. With terms that add up to under 4, they err by less than this, rounding included. */
-INLINE float estimate_error(gr_format format)
-{
-    return format == GR_FORMAT_D16 ? 0x1p-14F : 0x1p-18F;
-}
-
-/* Fills in the differences and returns true if all their signs are certain. */
-INLINE bool estimate(vf differences[4], const tester *d, const gr_setup *setup, gr_group g,
-                     const fragments f[4])
-{
-    vf a = permute_f(setup->depth.a, g.lane), b = permute_f(setup->depth.b, g.lane),
-       c = permute_f(setup->depth.c, g.lane);
-    vf along_x = a * (to_float(g.x - permute_i(setup->basis.origin_x, g.lane)) + 0.5F);
-    vf along_y = b * (to_float(g.y - permute_i(setup->basis.origin_y, g.lane)) + 0.5F);
-    vm doubtful =
-        mask_not(lt_f(abs_f(c) + abs_f(along_x) + abs_f(along_y) + abs_f(a) + abs_f(b), splat_f(4)));
-    vf first = c + along_x + along_y, z[4] = {first, first + a, first + b, first + a + b};
-    to_pixel_order(z);
-    UNROLL
-    for (int i = 0; i < 4; i++) {
-        vi code = stored_code(d->format, load_quads(f[i].tile, f[i].quad, f[i].whole));
-        vf stored = is_float(d->format) ? (vf)code
-                                        : to_float(code) * (d->format == GR_FORMAT_D16 ? 0x1p-16F : 0x1p-24F);
-        differences[i] = clamp_depth(d, z[i]) - stored;
-        doubtful |= f[i].live & mask_not(lt_f(splat_f(estimate_error(d->format)), abs_f(differences[i])));
-    }
-    return !any(doubtful);
-}
-
 /* One bit per pixel of four vectors, as a nibble per quad. */
 INLINE vu to_nibbles(const vm masks[4])
 {
@@ -209,71 +181,111 @@ INLINE vu to_nibbles(const vm masks[4])
 }
 
 /* Tests one sample of a group of quads, and returns the cover that passed. */
-INLINE vu test_group(const gr_tile *t, const tester *d, vi where, vi cover, bool whole, int samples,
+INLINE vu test_group(const gr_tile *t, const tester *d, int first, const int32_t *quads, const vf z[4],
                      int sample)
 {
-    int32_t quad[2 * LANES];
-    store_i(quad, where & (TILE_PIXELS - 1));
-    vi front = d->stencil ? permute_i(t->setup.front, where >> LANE_SHIFT) : splat_i(0);
-    fragments f[4];
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        f[i] = (fragments){t->depth[sample], quad + i * QUADS, whole, covered_pixels(cover, i, sample),
-                           d->stencil ? lt_i(per_pixel(front, i), splat_i(0)) : mask_none()};
-    gr_group g = load_group(t, where);
+    vi cover = load_i(t->queue.cover + first);
+    vi front =
+        d->stencil ? permute_i(t->setup.front, load_i(t->queue.where + first) >> LANE_SHIFT) : splat_i(0);
     vm passed[4];
-    vf z[4];
-    if (whole && samples == 1 && !d->writes && t->draw->state->depth.compare != GR_COMPARE_EQUAL &&
-        estimate(z, d, &t->setup, g, f)) {
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            passed[i] = settle(d, f[i], load_quads(f[i].tile, f[i].quad, true), (vi)z[i], splat_i(0), false);
-    } else {
-        evaluate_depth(z, &t->setup, g, samples, sample_position(samples, sample));
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            passed[i] = test_vector(d, f[i], z[i]);
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        fragments f = {t->depth[sample], quads + i * QUADS, false, covered_pixels(cover, i, sample),
+                       lt_i(per_pixel(front, i), splat_i(0))};
+        passed[i] = test_vector(d, f, z[i]);
     }
     return to_nibbles(passed) << 4 * sample;
 }
 
-INLINE void test_queue(gr_tile *t, const tester *d, bool whole, int samples)
+static void queue_depths(const gr_tile *t, vf *depths, int32_t *quads, int first, int count, int sample)
 {
+    int samples = t->pass->samples;
+    const uint8_t *position = sample_position(samples, sample);
+    for (int i = 0; i < count; i += LANES) {
+        vi where = load_i(t->queue.where + first + i);
+        store_i(quads + i, where & (TILE_PIXELS - 1));
+        evaluate_depth(depths + i / QUADS, &t->setup, load_group(t, where), samples, position);
+    }
+}
+
+INLINE void test_queue(gr_tile *t, const tester *d)
+{
+    enum { STEP = BATCH_PIXELS / 4 };
     gr_queue *queue = &t->queue;
-    bool shaded = t->draw->color_targets != 0;
+    bool shades = t->draw->shades;
     int kept = 0;
-    for (int first = 0, total = queue->count; first < total; first += LANES) {
-        vi where = load_i(queue->where + first), cover = load_i(queue->cover + first);
-        vu passed = {0};
-        for (int sample = 0; sample < samples; sample++)
-            passed |= test_group(t, d, where, cover, whole, samples, sample);
-        if (shaded)
-            kept = append_quads(queue, kept, whole, where, (vi)passed);
+    for (int first = 0, total = queue->count; first < total; first += STEP) {
+        int count = min_int(total - first, STEP);
+        vu passed[STEP / LANES] = {{0}};
+        for (int sample = 0; sample < t->pass->samples; sample++) {
+            vf depths[BATCH_VECTORS];
+            int32_t quads[STEP + LANES];
+            queue_depths(t, depths, quads, first, count, sample);
+            for (int i = 0; i < count; i += LANES)
+                passed[i / LANES] |= test_group(t, d, first + i, quads + i, depths + i / QUADS, sample);
+        }
+        for (int i = 0; shades && i < count; i += LANES)
+            kept = append_quads(queue, kept, load_i(queue->where + first + i), (vi)passed[i / LANES]);
     }
     queue->count = kept;
 }
 
-/* The commonest states get a copy of the loop with their branches folded. */
+/* The commonest states get copies of the loops with their branches folded. */
+// NOLINTBEGIN(bugprone-branch-clone): each branch tells the compiler different constants
 void gr_test_queue(gr_tile *t)
 {
     if (!t->setup.has_depth)
         gr_set_up_depth(t);
     pad_queue(&t->queue);
-    tester d = make_tester(t);
-    bool whole = t->queue.whole;
-    // NOLINTBEGIN(bugprone-branch-clone): each branch tells the compiler different constants
-    if (t->pass->samples > 1 || d.format != GR_FORMAT_D24S8)
-        test_queue(t, &d, whole, t->pass->samples);
-    else if (d.writes && !d.stencil && whole)
-        test_queue(t, &d, true, 1);
-    else if (d.writes && !d.stencil)
-        test_queue(t, &d, false, 1);
-    else if (!d.writes && whole)
-        test_queue(t, &d, true, 1);
+    const tester d = make_tester(t);
+    if (d.format == GR_FORMAT_D24S8 && d.writes && !d.stencil)
+        test_queue(t, &d);
     else
-        test_queue(t, &d, whole, 1);
-    // NOLINTEND(bugprone-branch-clone)
+        test_queue(t, &d);
 }
+
+INLINE void test_large(gr_tile *t, const tester *d)
+{
+    enum { STEP = 2 * BATCH_VECTORS };
+    gr_large *large = &t->large;
+    uint32_t *tile = t->depth[0];
+    bool shades = t->draw->shades;
+    int kept = 0;
+    for (int first = 0, total = large->count; first < total; first += STEP) {
+        int count = min_int(total - first, STEP);
+        vf depths[STEP];
+        gr_large_depths(t, depths, large->offset + first, count);
+        for (int v = 0; v < count; v++) {
+            int32_t offset[QUADS] = {large->offset[first + v]};
+            vm passed = test_vector(d, (fragments){tile, offset, true, large->live[first + v]}, depths[v]);
+            if (!shades)
+                continue;
+            large->offset[kept] = offset[0];
+            large->live[kept] = passed;
+            kept += any(passed);
+        }
+    }
+    large->count = kept;
+}
+
+void gr_test_large(gr_tile *t)
+{
+    tester d = make_tester(t);
+    int side = t->setup.front[t->large.lane] ? 0 : 1;
+    d.sides = 1;
+    d.face[0] = side ? t->draw->state->stencil_back : t->draw->state->stencil_front;
+    d.stencil_test[0] = t->draw->stencil_test[side];
+    bool packed = d.format == GR_FORMAT_D24S8;
+    if (packed && !d.stencil && d.writes)
+        test_large(t, &d);
+    else if (packed && !d.stencil)
+        test_large(t, &d);
+    else if (packed && !d.writes && d.face[0].compare == GR_COMPARE_ALWAYS)
+        test_large(t, &d);
+    else
+        test_large(t, &d);
+}
+// NOLINTEND(bugprone-branch-clone)
 
 static void fill_bits(uint32_t *plane, vi value, int32_t bits)
 {

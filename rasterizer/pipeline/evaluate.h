@@ -81,33 +81,43 @@ INLINE void evaluate(vf out[4], vf a, vf b, wide c, wide x, wide y, const uint8_
         out[i] = trunc_f(narrow_d(sums[i][0], sums[i][1]));
 }
 
-/* Depth restarts at the centre of each block of 8x8 samples, from a constant of 27 bits. The result is in
- * pixel order.
- */
-INLINE void evaluate_depth(vf out[4], const gr_setup *setup, gr_group g, int samples,
-                           const uint8_t position[2])
+/* Depth restarts at the centre of each block of 8x8 samples, from a constant of 27 bits. */
+typedef struct gr_block {
+    vf a, b, unit;
+    wide c;
+} gr_block;
+
+/* The plane, in units, of the blocks centred on these pixel corners. */
+INLINE gr_block restart_depth(const gr_setup *setup, vi lane, vi centre_x, vi centre_y)
 {
-    int half_width = samples == 1 ? 4 : samples == 8 ? 1 : 2, half_height = samples < 4 ? 4 : 2;
-    vi centre_x = (g.x & -2 * half_width) + half_width, centre_y = (g.y & -2 * half_height) + half_height;
     const gr_depth_plane *plane = &setup->depth;
-    vf a = permute_f(plane->a, g.lane), b = permute_f(plane->b, g.lane);
+    vf a = permute_f(plane->a, lane), b = permute_f(plane->b, lane);
     wide per_x = widen(a), per_y = widen(b);
-    wide c = widen(permute_f(plane->c, g.lane)), c_low = widen(permute_f(plane->c_low, g.lane));
-    wide x = widen(to_float(centre_x - permute_i(setup->basis.origin_x, g.lane)));
-    wide y = widen(to_float(centre_y - permute_i(setup->basis.origin_y, g.lane)));
+    wide c = widen(permute_f(plane->c, lane)), c_low = widen(permute_f(plane->c_low, lane));
+    wide x = widen(to_float(centre_x - permute_i(setup->basis.origin_x, lane)));
+    wide y = widen(to_float(centre_y - permute_i(setup->basis.origin_y, lane)));
     UNROLL
     for (int h = 0; h < 2; h++) {
         vd along_x = exact_fma_d(per_x.half[h], x.half[h], c.half[h] + c_low.half[h]);
         c.half[h] = chop_d(exact_fma_d(per_y.half[h], y.half[h], along_x), 27);
     }
     vf unit = interpolator_unit(a, b, narrow_d(c.half[0], c.half[1])), per_unit = inverse_power_of_two(unit);
-    c.half[0] *= low_d(per_unit);
-    c.half[1] *= high_d(per_unit);
-    evaluate(out, a * per_unit, b * per_unit, c, widen(to_float(g.x + 1 - centre_x)),
+    return (gr_block){
+        a * per_unit, b * per_unit, unit, {{c.half[0] * low_d(per_unit), c.half[1] * high_d(per_unit)}}};
+}
+
+/* The result is in pixel order. */
+INLINE void evaluate_depth(vf out[4], const gr_setup *setup, gr_group g, int samples,
+                           const uint8_t position[2])
+{
+    int half_width = samples == 1 ? 4 : samples == 8 ? 1 : 2, half_height = samples < 4 ? 4 : 2;
+    vi centre_x = (g.x & -2 * half_width) + half_width, centre_y = (g.y & -2 * half_height) + half_height;
+    gr_block block = restart_depth(setup, g.lane, centre_x, centre_y);
+    evaluate(out, block.a, block.b, block.c, widen(to_float(g.x + 1 - centre_x)),
              widen(to_float(g.y + 1 - centre_y)), position);
     UNROLL
     for (int i = 0; i < 4; i++)
-        out[i] *= unit;
+        out[i] *= block.unit;
     to_pixel_order(out);
 }
 

@@ -30,16 +30,18 @@ enum { ANY_SAMPLE = -1 };
 
 INLINE void find_covered(vm *covered, const gr_fragments *batch, int sample, int vectors)
 {
-    for (int v = 0; v < vectors; v += 4) {
+    for (int v = 0; v < vectors; v++) {
+        if (batch->places.whole[v]) {
+            covered[v] = batch->live[v];
+            continue;
+        }
         vu cover = (vu)load_i(batch->cover + v * QUADS);
         if (sample == ANY_SAMPLE) {
             cover |= cover >> 16;
             cover |= cover >> 8;
             cover |= cover >> 4;
         }
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            covered[v + i] = covered_pixels((vi)cover, i, max_int(sample, 0));
+        covered[v] = covered_pixels((vi)cover, 0, max_int(sample, 0));
     }
 }
 
@@ -49,7 +51,10 @@ static NOINLINE void shade(gr_tile *t, int vectors)
     gr_fragments *batch = &t->fragments;
     gr_row colors[4 * GR_MAX_COLOR_TARGETS], depth;
     vm live[ROW_VECTORS], of_sample[ROW_VECTORS];
-    find_covered(live, batch, ANY_SAMPLE, vectors);
+    if (t->pass->samples > 1)
+        find_covered(live, batch, ANY_SAMPLE, vectors);
+    else
+        find_covered(live, batch, 0, vectors);
     enter_shader(draw);
     draw->shader->code[t->variant]->fragment(&(gr_fragment_batch){
         .count = vectors,

@@ -1,4 +1,4 @@
-/* Filling a batch with the shader's inputs. */
+/* Filling a batch with the shader's inputs, from the queue of quads. */
 #include "rasterizer/lanes/reciprocal.h"
 #include "rasterizer/pipeline/evaluate.h"
 
@@ -81,17 +81,22 @@ INLINE void store_position(gr_tile *t, vi where, int quad)
     }
 }
 
-/* Copies a group of quads to the batch, with every input that is not a varying's plane. */
-INLINE void append_group(gr_tile *t, int first, int quad)
+/* Appends `count` quads of the queue to the batch. */
+INLINE void append_group(gr_tile *t, int first, int count)
 {
     const gr_draw_plan *draw = t->draw;
     const gr_shader *shader = draw->shader;
     gr_fragments *batch = &t->fragments;
-    int planes = draw->varyings - shader->varying_counts[GR_FLAT];
+    int quad = batch->quads, planes = draw->varyings - shader->varying_counts[GR_FLAT];
     vi where = load_i(t->queue.where + first);
     store_i(batch->places.quad + quad, where & (TILE_PIXELS - 1));
     store_i(batch->cover + quad, load_i(t->queue.cover + first));
 
+    memset(batch->places.whole + quad / QUADS, false, 5);
+    batch->quads += count;
+
+    if (planes > 0 || shader->reads_w)
+        interpolate_planes(t, where, quad);
     if (shader->reads_xy)
         store_position(t, where, quad);
     if (shader->reads_z)
@@ -109,24 +114,6 @@ INLINE void append_group(gr_tile *t, int first, int quad)
         store_flat(batch->varyings[k], quad, t->setup.varyings[k].c, lanes);
 }
 
-static void append_quads_to_batch(gr_tile *t, int first, int count)
-{
-    const gr_shader *shader = t->draw->shader;
-    gr_fragments *batch = &t->fragments;
-    int quad = batch->quads;
-    batch->quads += count;
-    memset(batch->places.whole + quad / QUADS, t->queue.whole, (size_t)(count / QUADS + 2));
-    for (int i = 0; i < count; i += LANES)
-        append_group(t, first + i, quad + i);
-    if (t->draw->varyings == shader->varying_counts[GR_FLAT] && !shader->reads_w)
-        return;
-    if (t->queue.whole && has_plain_triangles(t))
-        gr_interpolate_by_tables(t, t->queue.where + first, quad / QUADS, count / QUADS);
-    else
-        for (int i = 0; i < count; i += LANES)
-            interpolate_planes(t, load_i(t->queue.where + first + i), quad + i);
-}
-
 void gr_interpolate_queue(gr_tile *t)
 {
     const gr_shader *shader = t->draw->shader;
@@ -135,13 +122,10 @@ void gr_interpolate_queue(gr_tile *t)
     if (!t->setup.has_depth && (shader->reads_z || (t->draw->tests_late && !shader->writes_depth)))
         gr_set_up_depth(t);
     pad_queue(&t->queue);
-    if (t->queue.whole)
-        pad_batch(&t->fragments);
-    for (int first = 0, total = t->queue.count, count; first < total; first += count) {
-        if (t->fragments.quads + min_int(total - first, LANES) > BATCH_PIXELS / 4)
+    for (int first = 0, total = t->queue.count; first < total; first += LANES) {
+        int count = min_int(total - first, LANES);
+        if (t->fragments.quads + count > BATCH_PIXELS / 4)
             gr_shade_fragments(t);
-        int room = BATCH_PIXELS / 4 - t->fragments.quads;
-        count = total - first <= room ? total - first : room & -LANES;
-        append_quads_to_batch(t, first, count);
+        append_group(t, first, count);
     }
 }

@@ -131,7 +131,9 @@ static gr_draw_plan plan_state(const gr_draw *draw, int index, const gr_pass_pla
     plan.primitives = draw->desc.count / (uint32_t)plan.corners;
     plan_viewport(&plan, pass);
     plan_outputs(&plan, pass);
-    if (plan.color_targets || plan.tests_late)
+    plan.tests_early = !plan.tests_late && (plan.tests_depth || plan.tests_stencil);
+    plan.shades = plan.color_targets || plan.tests_late;
+    if (plan.shades)
         plan.varyings = shader->varying_counts[0] + shader->varying_counts[1] + shader->varying_counts[2];
     plan.vertex_words = 4 + (plan.varyings + 3) / 4 * 4;
     return plan;

@@ -47,7 +47,8 @@ typedef struct gr_draw_plan {
 
     gr_range_test depth_test, stencil_test[2]; /* front, back */
     bool tests_depth, tests_stencil, biased;
-    bool tests_late;        /* the shader decides the depth, or whether depth or stencil is written */
+    bool tests_late; /* the shader decides the depth, or whether depth or stencil is written */
+    bool tests_early, shades;
     unsigned color_targets; /* a bit for each that is written */
 } gr_draw_plan;
 

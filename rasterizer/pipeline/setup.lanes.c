@@ -118,7 +118,8 @@ static void set_up_basis(gr_tile *t)
 typedef struct factors {
     const gr_basis *basis;
     parts per_x[2], per_y[2], from_anchor[2];
-    unsigned anchor_bits;
+    vi anchor_bits[2][20];
+    int anchor_rows;
 } factors;
 
 static void load_factors(factors *f, gr_tile *t)
@@ -132,11 +133,16 @@ static void load_factors(factors *f, gr_tile *t)
         f->per_y[i] = split(basis->per_y[i]);
         f->from_anchor[i] = split(basis->from_anchor[i]);
     }
-    vi bits = f->from_anchor[0].mantissa | f->from_anchor[1].mantissa;
-    UNROLL
-    for (int step = LANES / 2; step > 0; step /= 2)
-        bits |= permute_i(bits, lane_index() + step);
-    f->anchor_bits = (unsigned)bits[0];
+    vu x = (vu)f->from_anchor[0].mantissa << 13, y = (vu)f->from_anchor[1].mantissa << 13;
+    int rows = 0;
+    for (; any(nonzero((vi)(x | y))); rows += 2) {
+        UNROLL
+        for (int i = 0; i < 2; i++, x <<= 1, y <<= 1) {
+            f->anchor_bits[0][rows + i] = (vi)x >> 31;
+            f->anchor_bits[1][rows + i] = (vi)y >> 31;
+        }
+    }
+    f->anchor_rows = rows;
 }
 
 /* The value at the origin: the anchor's, plus two short products, aligned to 30 bits of the largest. */
@@ -146,10 +152,10 @@ INLINE void pin_plane(gr_depth_plane *plane, const factors *f, vf anchor_value)
     parts dx = f->from_anchor[0], dy = f->from_anchor[1];
     vi along_x = a.exponent + dx.exponent, along_y = b.exponent + dy.exponent;
     vi largest = max_i(max_i(along_x, along_y), value.exponent + 1);
-    vi steps = aligned(short_product(a.mantissa, dx.mantissa, f->anchor_bits) << 1, largest - along_x,
-                       a.sign ^ dx.sign) +
-               aligned(short_product(b.mantissa, dy.mantissa, f->anchor_bits) << 1, largest - along_y,
-                       b.sign ^ dy.sign);
+    vi steps = aligned(short_product(a.mantissa, dx.mantissa, f->anchor_bits[0], f->anchor_rows) << 1,
+                       largest - along_x, a.sign ^ dx.sign) +
+               aligned(short_product(b.mantissa, dy.mantissa, f->anchor_bits[1], f->anchor_rows) << 1,
+                       largest - along_y, b.sign ^ dy.sign);
     vi start = aligned((vu)value.mantissa << 6, largest - value.exponent, value.sign);
     /* The sum can need 33 bits, so it is formed in two floats. */
     vf high = to_float((steps >> 8) + (start >> 8)) * 256, low = to_float((steps & 255) + (start & 255));

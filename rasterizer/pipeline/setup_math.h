@@ -97,14 +97,13 @@ INLINE fixed_sum add_products(vu ab, parts a, parts b, vu cd, parts c, parts d, 
         larger - bits};
 }
 
-/* x * y / 2^19, with one row per bit of y, each truncated. No lane of y has a bit outside y_bits. */
-INLINE vu short_product(vi x, vi y, unsigned y_bits)
+/* x * y / 2^19, with one row per bit of y, each truncated. bits[i] is -1 where y has bit 18 - i;
+ * no lane has a bit past the first `rows`. */
+INLINE vu short_product(vi x, vi y, const vi *bits, int rows)
 {
     vi sum = (y >> 19) * x;
-    for (unsigned bits = y_bits & 0x7ffff; bits; bits &= bits - 1) {
-        int i = __builtin_ctz(bits);
-        sum += x >> (19 - i) & (vi)((vu)y << (31 - i)) >> 31;
-    }
+    for (int i = 0; i < rows; i += 2, x >>= 2)
+        sum += (x >> 1 & bits[i]) + (x >> 2 & bits[i + 1]);
     return (vu)sum;
 }
 

@@ -2,6 +2,7 @@
  *
  * Primitives are set up one per lane. Coverage turns them into a queue of 2x2 quads, the depth and
  * stencil tests thin that out, and interpolation moves what is left into a batch for the shader.
+ * A large triangle takes the same steps as whole vectors, which need no gathering.
  * The GPU's setup and interpolators truncate, so all of this runs in FLOAT_TOWARD_ZERO. */
 #ifndef GR_PIPELINE_TILE_H
 #define GR_PIPELINE_TILE_H
@@ -57,13 +58,13 @@ typedef struct gr_queue {
     int32_t where[QUEUE_SIZE]; /* the quad's offset in a plane, and from LANE_SHIFT its primitive's lane */
     int32_t cover[QUEUE_SIZE]; /* a bit for each of the four pixels, for each sample in turn */
     int count;
-    bool whole; /* every QUADS entries are consecutive in memory, even if some are empty */
 } gr_queue;
 
 typedef struct gr_fragments {
     int quads;
     gr_places places;
-    int32_t cover[ROW_VECTORS * QUADS];
+    int32_t cover[ROW_VECTORS * QUADS]; /* of queued quads */
+    vm live[ROW_VECTORS];               /* of whole vectors */
     gr_row front, coord[4], depth[GR_MAX_SAMPLES], varyings[GR_MAX_VARYINGS];
 } gr_fragments;
 
@@ -76,6 +77,24 @@ typedef struct gr_table {
     gr_terms columns, rows;
 } gr_table;
 
+typedef struct gr_block_depths {
+    gr_terms constants; /* of the tile's 64 blocks, row by row */
+    float units[TILE_SIZE + LANES];
+    float steps_unit;
+    vf steps_high[64 / LANES], steps_low[64 / LANES];
+} gr_block_depths;
+
+/* The vectors of the tile that one large triangle covers. */
+typedef struct gr_large {
+    int lane, count;
+    gr_box blocks; /* the 4x4 blocks of its bounds, in pixels of the tile */
+    int32_t offset[TILE_PIXELS / LANES + LANES];
+    vm live[TILE_PIXELS / LANES + 1];
+    bool has_depths;
+    gr_block_depths depths;
+    gr_table inverse_w, varyings[GR_MAX_VARYINGS];
+} gr_large;
+
 typedef struct gr_tile {
     const gr_pass_plan *pass;
     const gr_draw_plan *draw;
@@ -86,8 +105,7 @@ typedef struct gr_tile {
     gr_setup setup;
     gr_queue queue;
     gr_fragments fragments;
-    int tabulated_lane; /* whose planes these are, or -1 */
-    gr_table inverse_w_table, tables[GR_MAX_VARYINGS];
+    gr_large large;
 } gr_tile;
 
 /* The standard patterns, in sixteenths of a pixel from its corner. */
@@ -120,17 +138,13 @@ INLINE vm covered_pixels(vi cover, int vector, int sample)
     return eq_i(per_pixel(cover, vector) & bit, bit);
 }
 
-/* Appends the quads that cover something; in a whole queue, with the rest of their vectors. */
-INLINE int append_quads(gr_queue *queue, int count, bool whole, vi where, vi cover)
+/* Appends the quads that cover something. */
+INLINE int append_quads(gr_queue *queue, int count, vi where, vi cover)
 {
-    unsigned keep = mask_bits(nonzero(cover));
-    if (whole && QUADS == 2)
-        keep = ((keep | keep >> 1) & 0x55) * 3;
-    if (whole && QUADS == 4)
-        keep = ((keep | keep >> 1 | keep >> 2 | keep >> 3) & 0x1111) * 15;
-    store_i(queue->where + count, compress_i(mask_from_bits(keep), where));
-    store_i(queue->cover + count, compress_i(mask_from_bits(keep), cover));
-    return count + __builtin_popcount(keep);
+    vm keep = nonzero(cover);
+    store_i(queue->where + count, compress_i(keep, where));
+    store_i(queue->cover + count, compress_i(keep, cover));
+    return count + __builtin_popcount(mask_bits(keep));
 }
 
 /* Lets the last group be read whole: spare entries repeat the first, and cover nothing. */
@@ -155,13 +169,16 @@ INLINE void pad_batch(gr_fragments *batch)
 #define gr_test_fragments GR_IN_VARIANT(gr_test_fragments)
 #define gr_clear_depth GR_IN_VARIANT(gr_clear_depth)
 #define gr_interpolate_queue GR_IN_VARIANT(gr_interpolate_queue)
-#define gr_interpolate_by_tables GR_IN_VARIANT(gr_interpolate_by_tables)
+#define gr_cover_large GR_IN_VARIANT(gr_cover_large)
+#define gr_large_depths GR_IN_VARIANT(gr_large_depths)
+#define gr_test_large GR_IN_VARIANT(gr_test_large)
+#define gr_interpolate_large GR_IN_VARIANT(gr_interpolate_large)
 #define gr_shade_fragments GR_IN_VARIANT(gr_shade_fragments)
 
 /* gr_cover_small takes single-sampled triangles up to these sizes. */
 enum { SMALL_QUADS = 64, SMALL_SUBPIXELS = 1 << 14 };
 
-/* Each appends to the queue: the lanes from first up to end, as loose quads; one lane, as whole vectors. */
+/* Each appends to the queue: the lanes from first up to end; any one lane. */
 void gr_cover_small(gr_tile *t, int first, int end);
 void gr_cover_spans(gr_tile *t, int lane);
 
@@ -176,7 +193,11 @@ void gr_clear_depth(const gr_tile *t);
 /* Moves the queue into the batch, and shades that whenever it is full. */
 void gr_interpolate_queue(gr_tile *t);
 void gr_shade_fragments(gr_tile *t);
-/* Fills in the planes for some vectors of the batch, from their entries in a whole queue. */
-void gr_interpolate_by_tables(gr_tile *t, const int32_t *where, int first_vector, int vectors);
+
+/* The same steps for t->large. */
+void gr_cover_large(gr_tile *t, int lane);
+void gr_large_depths(gr_tile *t, vf *depths, const int32_t *offsets, int count);
+void gr_test_large(gr_tile *t);
+void gr_interpolate_large(gr_tile *t);
 
 #endif

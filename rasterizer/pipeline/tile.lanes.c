@@ -4,6 +4,13 @@
 #include "rasterizer/pipeline/extent.h"
 #include "rasterizer/pipeline/geometry.h"
 
+/* Tracing sends everything through the queue, which gives the same bits, so only that needs hooks. */
+#ifdef GR_TRACE
+enum { TAKES_LARGE = false };
+#else
+enum { TAKES_LARGE = true };
+#endif
+
 static void load_primitives(gr_setup *setup, const gr_bin *bin, int first)
 {
     const gr_primitive_ref *refs =
@@ -20,12 +27,20 @@ static void load_primitives(gr_setup *setup, const gr_bin *bin, int first)
 
 static void drain_queue(gr_tile *t)
 {
-    const gr_draw_plan *draw = t->draw;
-    if (t->queue.count && !draw->tests_late && (draw->tests_depth || draw->tests_stencil))
+    if (t->queue.count && t->draw->tests_early)
         gr_test_queue(t);
-    if (t->queue.count && (draw->color_targets || draw->tests_late))
+    if (t->queue.count && t->draw->shades)
         gr_interpolate_queue(t);
     t->queue.count = 0;
+}
+
+static void draw_large(gr_tile *t, int lane)
+{
+    gr_cover_large(t, lane);
+    if (t->large.count && t->draw->tests_early)
+        gr_test_large(t);
+    if (t->large.count && t->draw->shades)
+        gr_interpolate_large(t);
 }
 
 /* Returns a bit for each lane that is small enough to test every quad of its bounds. */
@@ -50,21 +65,21 @@ static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
     setup->front = t->draw->corners < 3
                        ? splat_i(-1)
                        : mask_to_int(lt_f(setup->area, splat_f(0))) ^ -(int)t->draw->state->front_clockwise;
-    t->tabulated_lane = -1;
     unsigned small = find_small(t);
-    for (int lane = 0, end; lane < setup->count; lane = end) {
-        t->queue.whole = !(small >> lane & 1);
-        unsigned other_kind = (t->queue.whole ? small : ~small) | 1U << setup->count;
-        end = lane + __builtin_ctz(other_kind >> lane);
-        if (!t->queue.whole)
-            gr_cover_small(t, lane, end);
-        for (int i = lane; t->queue.whole && i < end; i++) {
-            if (t->queue.count >= TILE_QUADS)
-                drain_queue(t);
-            gr_cover_spans(t, i);
+    for (int lane = 0, run; lane < setup->count; lane += run) {
+        run = max_int(__builtin_ctz((~small | 1U << setup->count) >> lane), 1);
+        if (small >> lane & 1) {
+            gr_cover_small(t, lane, lane + run);
+        } else if (TAKES_LARGE && has_plain_triangles(t)) {
+            drain_queue(t);
+            draw_large(t, lane);
+        } else {
+            gr_cover_spans(t, lane);
         }
-        drain_queue(t);
+        if (t->queue.count >= TILE_QUADS)
+            drain_queue(t);
     }
+    drain_queue(t);
 }
 
 static void draw_bins(gr_tile *t, const gr_bin *bin)
