@@ -1,41 +1,46 @@
-# make            the command, build/goldrast
-# make gallery    render every case to build/gallery
-# make test       run the tests; ONLY=tests/sampler builds and runs just the files under a path
+# make             the command, build/goldrast
+# make gallery     render every case to build/gallery
+# make test        run the tests; ONLY=tests/sampler builds and runs just the files under a path
+# make install     see docs/install.md; also uninstall and dist
+# make everything  every program, the tests and benchmarks included, without running any
+# make lint        clang-tidy over every C file; ONLY limits it to a path
 #
 # BUILD names the output folder. ONLY_ISA=avx512 makes a quick build for this machine alone.
+# V=1 prints whole commands.
 
 BUILD ?= build
 CFLAGS ?= -O2
 HOST_CC ?= $(CC)
 HOST_CFLAGS ?= -O1
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN) --no-builtin-rules
-.SECONDARY:
-.DELETE_ON_ERROR:
-.PHONY: all test gallery clean
+.PHONY: all test gallery everything lint clean
 
 include rasterizer/lanes/variants.mk
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wstrict-prototypes -Wmissing-prototypes \
     -Wvla -Wformat=2 -Wno-missing-field-initializers $(WERROR)
 LANGUAGE = -std=gnu11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -I.
-COMPILE = $(CC) $(LANGUAGE) -I$(BUILD)/gen $(WARNINGS) -fPIC -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS) $(GR_FLOAT_FLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -pthread -lm
+COMPILE = $(call gr_exact,$(CC) $(LANGUAGE) $(WARNINGS) -fPIC -pthread -MMD -MP $(CPPFLAGS) $(CFLAGS)) \
+    $(GR_FLOAT_FLAGS)
+LINK = $(call gr_step,LINK) $(call gr_exact,$(CC) $(CFLAGS) $(LDFLAGS)) -o $@ $^ -pthread -lm
+ARCHIVE = $(call gr_step,AR) rm -f $@ && $(AR) qcs $@ $^
 SHADERC = $(BUILD)/goldrast-shaderc
+SHADER_PATH = .
 
 # Sources are found by their names: NAME.lanes.c and NAME.shader are compiled once per variant, and
 # the text of a NAME.html, NAME.js or NAME.css is the string gr_text_NAME_html and so on.
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.shader' -o -name '*.html' -o -name '*.js' \
     -o -name '*.css' 2>/dev/null))
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.lanes.c,$(filter %.c,$(1)))) \
-    $(patsubst %,$(BUILD)/obj/%.o,$(filter %.html %.js %.css,$(1))) \
-    $(foreach v,$(GR_VARIANTS),$(patsubst %.lanes.c,$(BUILD)/obj/%.$(v).o,$(filter %.lanes.c,$(1))) \
-        $(patsubst %,$(BUILD)/obj/%.$(v).o,$(filter %.shader,$(1))))
+TEXTS = html js css txt
+objects = $(call gr_objects,$(1)) $(patsubst %,$(BUILD)/obj/%.o,$(filter $(addprefix %.,$(TEXTS)),$(1)))
 
 RASTERIZER = $(filter-out rasterizer/compiler/%,$(call sources,rasterizer))
-COMMAND = $(filter-out golden/main.c,$(call sources,scenes techniques golden))
+COMMAND = $(filter-out golden/main.c golden/install/%,$(call sources,scenes techniques golden)) golden/manifest.txt
 LIBRARIES = $(BUILD)/libgoldrast-command.a $(BUILD)/libgoldrast.a
 
 all: $(BUILD)/goldrast
+
+include rasterizer/rules.mk
 
 $(BUILD)/goldrast: $(BUILD)/obj/golden/main.o $(LIBRARIES)
 	$(LINK)
@@ -43,34 +48,18 @@ $(BUILD)/goldrast: $(BUILD)/obj/golden/main.o $(LIBRARIES)
 $(BUILD)/libgoldrast.a: $(call objects,$(RASTERIZER))
 $(BUILD)/libgoldrast-command.a: $(call objects,$(COMMAND))
 $(LIBRARIES):
-	@rm -f $@
-	$(AR) qcs $@ $^
+	$(ARCHIVE)
 
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
-
-define variant_rules
-$(BUILD)/obj/%.$(1).o: %.lanes.c
-	@mkdir -p $$(@D)
-	$$(COMPILE) $$(GR_FLAGS_$(1)) -c $$< -o $$@
-$(BUILD)/obj/%.shader.$(1).o: $(BUILD)/gen/%.shader.c
-	@mkdir -p $$(@D)
-	$$(COMPILE) $$(GR_FLAGS_$(1)) -c $$< -o $$@
-endef
-$(foreach v,$(GR_VARIANTS),$(eval $(call variant_rules,$(v))))
+# Compiles the text of $< with the compiler given.
+embed = $(call gr_step,TEXT,$<) { echo 'const char gr_text_$(subst .,_,$(<F))[] = {'; \
+    od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } | $(1) -w -x c -c - -o $@
 
 define text_rule
 $(BUILD)/obj/%.$(1).o: %.$(1)
 	@mkdir -p $$(@D)
-	{ echo 'const char gr_text_$$(*F)_$(1)[] = {'; od -An -v -td1 $$< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } | \
-	    $$(CC) -w -fPIC -x c -c - -o $$@
+	$$(call embed,$$(CC) $$(CFLAGS) -fPIC)
 endef
-$(foreach kind,html js css,$(eval $(call text_rule,$(kind))))
-
-$(BUILD)/gen/%.shader.c: %.shader $(SHADERC)
-	@mkdir -p $(@D)
-	$(SHADERC) -I . -M $@.d -o $@ $<
+$(foreach kind,$(TEXTS),$(eval $(call text_rule,$(kind))))
 
 include rasterizer/compiler/build.mk
 
@@ -82,11 +71,10 @@ gallery: $(BUILD)/goldrast
 OWN_RULES = $(wildcard tests/*/build.mk)
 TESTS = $(filter-out $(addsuffix %,$(dir $(OWN_RULES))),$(call sources,tests)) \
     $(filter %_test.c,$(call sources,$(or $(dir $(OWN_RULES)),/dev/null)))
-include $(OWN_RULES) $(wildcard rasterizer/*/fetch.mk golden/install/build.mk)
+include $(OWN_RULES) rasterizer/files/fetch.mk golden/install/build.mk
 
 $(BUILD)/libtests.a: $(call objects,$(filter tests/support/% $(ONLY)%,$(filter-out %_test.c,$(TESTS))))
-	@rm -f $@
-	$(AR) qcs $@ $^
+	$(ARCHIVE)
 
 # What these hold depends on ONLY, so they are always made again.
 .PHONY: $(BUILD)/libtests.a $(BUILD)/run-tests
@@ -97,7 +85,21 @@ export GOLDRAST_SAMPLES ?= $(wildcard ../shared/samples)
 test: $(BUILD)/run-tests $(if $(ONLY),,all)
 	GOLDRAST_BUILD=$(BUILD) $(BUILD)/run-tests
 
+# The build.mk files add their own.
+everything: all $(BUILD)/run-tests
+
+# Code over lanes is linted in the widest variant, and again with tracing on.
+CLANG_TIDY ?= clang-tidy
+LINTED = $(filter $(ONLY)%,$(filter %.c,$(call sources,rasterizer scenes techniques golden tests docs)))
+WIDEST = $(lastword $(filter-out trace,$(GR_VARIANTS)))
+TIDY = $(call gr_step,TIDY) $(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(STB_FLAGS) \
+    $(GR_FLOAT_FLAGS)
+
+lint: $(addprefix lint/,$(LINTED)) $(addprefix lint-trace/,$(filter %.lanes.c,$(LINTED)))
+lint/%.c: %.c
+	$(TIDY) $(if $(filter %.lanes.c,$<),$(GR_FLAGS_$(WIDEST)))
+lint-trace/%.c: %.c
+	$(TIDY) $(GR_FLAGS_trace)
+
 clean:
 	rm -rf $(BUILD)
-
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,7 +1,7 @@
 #include "techniques/builtin.h"
 #include "golden/command.h"
 
-extern const char gr_text_manifest_txt[] __attribute__((weak));
+extern const char gr_text_manifest_txt[];
 
 gr_program gr_builtin_program(void)
 {

@@ -4,6 +4,13 @@
 # Rows of lanes hold floats and integers alike, which strict aliasing would forbid.
 GR_FLOAT_FLAGS = -ffp-contract=off -fno-fast-math -fno-math-errno -fno-strict-aliasing
 
+# Those do not undo every option that changes arithmetic: -Ofast, for one, links in code that flushes
+# denormals. So the user's flags also pass through $(call gr_exact,FLAGS).
+GR_INEXACT_FLAGS = -ffast-math -funsafe-math-optimizations -fassociative-math -freciprocal-math \
+    -ffinite-math-only -fno-signed-zeros -fno-honor-% -fapprox-func -ffp-contract=% -ffp-model=% \
+    -ffp-eval-method=% -fdenormal-fp-math=% -fsingle-precision-constant -mfpmath=% -mrecip% -mdaz-ftz
+gr_exact = $(patsubst -Ofast,-O3,$(filter-out $(GR_INEXACT_FLAGS),$(1)))
+
 ifdef ONLY_ISA
 GR_VARIANTS = $(ONLY_ISA) trace
 GR_FLOAT_FLAGS += -DGR_ONLY_ISA=$(ONLY_ISA)

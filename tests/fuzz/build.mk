@@ -10,20 +10,21 @@ FUZZ_SOURCES = $(wildcard rasterizer/files/*.c $(addprefix rasterizer/core/,aren
     $(filter-out scenes/raycast/%,$(filter %.c,$(call sources,scenes))) \
     golden/verify/manifest.c golden/support/hash.c tests/files/made_files.c
 
+everything: $(BUILD)/make-seeds $(call objects,tests/fuzz/targets.c)
+
 .PHONY: fuzz
 fuzz: $(addprefix $(FUZZ)/fuzz-,$(FUZZ_TARGETS)) $(FUZZ)/seeds $(FUZZ)/run
 
 $(BUILD)/fuzz-obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(FUZZ_COMPILE) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+	$(call gr_step,CC) $(FUZZ_COMPILE) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
 
 $(BUILD)/fuzz-obj/parsers.a: $(patsubst %.c,$(BUILD)/fuzz-obj/%.o,$(FUZZ_SOURCES))
-	@rm -f $@
-	$(AR) qcs $@ $^
+	$(ARCHIVE)
 
 $(FUZZ)/fuzz-%: tests/fuzz/targets.c $(BUILD)/fuzz-obj/parsers.a
 	@mkdir -p $(@D)
-	$(FUZZ_COMPILE) -fsanitize=fuzzer -DTARGET=$* $^ -o $@ -lm
+	$(call gr_step,CC) $(FUZZ_COMPILE) -fsanitize=fuzzer -DTARGET=$* $^ -o $@ -lm
 
 $(BUILD)/make-seeds: $(call objects,tests/fuzz/make_seeds.c tests/files/made_files.c) $(BUILD)/libgoldrast.a
 	$(LINK)

@@ -15,8 +15,7 @@ need-egl:
 	@test -n '$(EGL_LIBS)' || { echo 'EGL is missing (Debian: libegl-dev and libgl1-mesa-dri)' >&2; exit 1; }
 
 $(BUILD)/libgoldrast-gl.a: $(GL_OBJECTS)
-	@rm -f $@
-	$(AR) qcs $@ $^
+	$(ARCHIVE)
 
 $(BUILD)/goldrast-gl: $(BUILD)/obj/tests/gl/main.o $(GL_LIBRARIES)
 	$(LINK_GL)
@@ -25,11 +24,14 @@ $(BUILD)/run-gl-tests: $(call objects,$(call sources,tests/gl/checks) tests/supp
     tests/support/command.c) $(GL_LIBRARIES)
 	$(LINK_GL)
 
+GL_PROGRAMS = $(addprefix $(BUILD)/,run-gl-tests goldrast-gl goldrast-bench goldrast-bench-gl)
+everything: $(if $(EGL_LIBS),$(GL_PROGRAMS))
+
 ifneq ($(filter $(ONLY)%,tests/gl/),)
 test: test-gl
 endif
 ifneq ($(if $(findstring -fsanitize,$(CFLAGS)),,$(EGL_LIBS)),)
-test-gl: $(addprefix $(BUILD)/,run-gl-tests goldrast goldrast-gl goldrast-bench goldrast-bench-gl)
+test-gl: $(GL_PROGRAMS) $(BUILD)/goldrast
 	GOLDRAST_BUILD=$(BUILD) $(BUILD)/run-gl-tests
 else
 test-gl:

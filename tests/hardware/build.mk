@@ -1,7 +1,8 @@
-# replay-cases draws .case files with the rasterizer, as capture.py does with a GPU.
+# make replay-cases    a program that draws .case files with the rasterizer, as capture.py does with a GPU.
 REPLAY = $(filter-out %_test.c tests/hardware/main.c,$(call sources,tests/hardware))
 
-all: $(BUILD)/replay-cases
+.PHONY: replay-cases
+everything replay-cases: $(BUILD)/replay-cases
 $(BUILD)/replay-cases: $(call objects,tests/hardware/main.c $(REPLAY)) $(BUILD)/libgoldrast.a
 	$(LINK)
 

@@ -5,8 +5,9 @@
 EMBREE = $(shell $(CC) $(CPPFLAGS) -E -include embree3/rtcore.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 
 $(BUILD)/bench-rays: $(LIBRARIES)
-	$(COMPILE) $(if $(EMBREE),-DHAVE_EMBREE) $(LDFLAGS) -o $@ $(wildcard tests/raybench/*.c) $(LIBRARIES) \
+	$(call gr_step,CC) $(COMPILE) $(if $(EMBREE),-DHAVE_EMBREE) $(LDFLAGS) -o $@ $(wildcard tests/raybench/*.c) $(LIBRARIES) \
 	    $(if $(EMBREE),-lembree3) -lm
 
+everything: $(BUILD)/bench-rays
 bench-rays: $(BUILD)/bench-rays
 	$(BUILD)/bench-rays $(BENCH_RAYS)

@@ -1,0 +1,52 @@
+# The rules that compile C and shaders, for goldrast's own Makefile and for the installed goldrast.mk.
+# Each first includes variants.mk, and sets BUILD, COMPILE, SHADERC and SHADER_PATH.
+
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+# A recipe's $(call gr_step,WORD) prints one short line. V=1 prints whole commands instead.
+ifneq ($(V),1)
+GR_SAYS_STEPS := $(if $(findstring s,$(firstword -$(MAKEFLAGS))),,yes)
+gr_step = $(if $(GR_SAYS_STEPS),printf '  %-8s%s\n' $(1) '$(or $(2),$@)';)
+.SILENT:
+endif
+
+# Otherwise `make clean all` would do both at once.
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+# The objects of some sources. NAME.lanes.c and NAME.shader have one for each variant.
+gr_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.lanes.c,$(filter %.c,$(1)))) \
+    $(foreach v,$(GR_VARIANTS),$(patsubst %.lanes.c,$(BUILD)/obj/%.$(v).o,$(filter %.lanes.c,$(1))) \
+        $(patsubst %,$(BUILD)/obj/%.$(v).o,$(filter %.shader,$(1))))
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(call gr_step,CC) $(COMPILE) -c $< -o $@
+
+$(BUILD)/gen/%.shader.c: %.shader $(SHADERC)
+	@mkdir -p $(@D)
+	$(call gr_step,SHADER,$<) $(SHADERC) $(addprefix -I ,$(SHADER_PATH)) -M $@.d -o $@ $<
+
+# gcc takes longer to read immintrin.h than to compile most shaders, so it is precompiled. A compiler
+# that cannot use the result reads the header itself.
+gr_precompiled = $(if $(filter avx%,$(1)),$(BUILD)/pch/$(1)/intrinsics.h.gch)
+gr_variant_flags = $(GR_FLAGS_$(1)) $(if $(call gr_precompiled,$(1)),-I$(BUILD)/pch/$(1) -include intrinsics.h)
+
+$(BUILD)/pch/%/intrinsics.h.gch:
+	@mkdir -p $(@D)
+	echo '#include <immintrin.h>' >$(@D)/intrinsics.h
+	$(call gr_step,CC) $(COMPILE) $(GR_FLAGS_$*) -x c-header -c $(@D)/intrinsics.h -o $@
+
+define gr_variant_rules
+$(BUILD)/obj/%.$(1).o: %.lanes.c | $(call gr_precompiled,$(1))
+	@mkdir -p $$(@D)
+	$$(call gr_step,CC) $$(COMPILE) $$(call gr_variant_flags,$(1)) -c $$< -o $$@
+$(BUILD)/obj/%.shader.$(1).o: $(BUILD)/gen/%.shader.c | $(call gr_precompiled,$(1))
+	@mkdir -p $$(@D)
+	$$(call gr_step,CC) $$(COMPILE) $$(call gr_variant_flags,$(1)) -c $$< -o $$@
+endef
+$(foreach v,$(GR_VARIANTS),$(eval $(call gr_variant_rules,$(v))))
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
