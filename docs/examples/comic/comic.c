@@ -15,15 +15,16 @@ static bool record(gr_recorder *rec, gr_error *err)
     gr_viewpoint camera = gr_camera_viewpoint(rec);
     gr_texture *depth = gr_add_depth_target(rec, "depth");
     gr_pass *pass = gr_begin_pass(rec, "print", gr_add_final(rec), depth);
-    gr_brush brush = {pass, &camera, &gr_shader_comic, GR_OPAQUE_STATE};
-    gr_brush pen = brush;
-    pen.state.cull = GR_CULL_FRONT; /* the back of a swollen copy shows only around the rim */
-    float ink_pixels = (float)gr_number(rec->settings, "ink");
     for (int i = 0; i < rec->scene->object_count; i++) {
-        gr_offer_shadow_map(gr_draw_object(rec, &brush, &rec->scene->objects[i]), &shadow, &camera);
-        gr_draw *outline = gr_draw_object(rec, &pen, &rec->scene->objects[i]);
-        gr_offer_shadow_map(outline, &shadow, &camera);
-        GR_SET(outline, "ink_pixels", ink_pixels);
+        for (int outline = 0; outline < 2; outline++) {
+            /* The outline is the back of a swollen copy, which shows only around the rim. */
+            gr_brush brush = {pass, &camera, &gr_shader_comic, GR_OPAQUE_STATE};
+            brush.state.cull = outline ? GR_CULL_FRONT : GR_CULL_BACK;
+            float ink_pixels = outline ? (float)gr_number(rec->settings, "ink") : 0;
+            gr_draw *draw = gr_draw_object(rec, &brush, &rec->scene->objects[i]);
+            GR_SET(draw, "ink_pixels", ink_pixels);
+            gr_offer_shadow_map(draw, &shadow, &camera);
+        }
     }
     gr_share_int(pass, "hatched", gr_chosen(rec->settings, "screen", "lines"));
     gr_draw_sky(rec, pass, &camera);
