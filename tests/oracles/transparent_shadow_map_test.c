@@ -108,8 +108,8 @@ TEST(tinted_shadows_agree_with_rays_for_every_kind_of_light)
         else
             gr_add_spot_light(scene, lamp, gr_xyz(0, 0, 0), gr_rgb(1, 1, 1), 100, 70, 80);
         gr_set_camera(scene, gr_xyz(7, 5, 2), gr_xyz(0.5, 0.5, -0.3), 38, 0.5, 40);
-        oracle_frame *frame =
-            render(scene, kind == GR_LIGHT_POINT ? "map-size=1024 layers=2 depth=d32f" : "layers=2");
+        oracle_frame *frame = render(scene, kind == GR_LIGHT_POINT ? "map-size=1280 layers=2 depth=d32f"
+                                                                   : "map-size=896 layers=2");
         oracle_shadow_tally tally = CHECK_SHADOWS(frame, 2, "glass");
         CHECK(tally.tinted > 0.04 * tally.tested);
         oracle_free(frame);

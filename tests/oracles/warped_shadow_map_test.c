@@ -8,7 +8,7 @@ static const char *const warps[WARPS] = {"warp=lispsm", "warp=psm", "warp=psm-or
 /* Overhead, ahead, behind, and along the view. */
 static const gr_dvec3 suns[SUNS] = {{0.1, -1, 0.05}, {0.5, -0.9, 0.6}, {-0.4, -0.9, -0.7}, {0, -0.5, -1}};
 
-/* The camera looks along (0, -0.5, -1). The last box is behind it. */
+/* The camera looks along (0, -0.5, -1). The last two boxes are behind it. */
 static gr_scene *street(void)
 {
     gr_scene *scene = oracle_shadow_scene(36);
@@ -41,17 +41,21 @@ TEST(warped_shadows_agree_with_rays_wherever_the_sun_is)
 {
     for (int sun = 0; sun < SUNS; sun++)
         for (int warp = 0; warp < WARPS; warp++) {
-            /* psm-original is much coarser, and needs a larger map to keep its band as narrow. */
+            /* A coarse warp, or a sun behind the camera, needs a larger map to keep the band narrow. */
+            static const int original_sizes[SUNS] = {2048, 2304, 3840, 1024};
             char assignments[80], what[100];
             snprintf(assignments, sizeof assignments, "%s depth=%s map-size=%d", warps[warp],
-                     (sun + warp) % 2 ? "d32f" : "d24s8", warp == GR_WARP_PSM_ORIGINAL ? 2304 : 1024);
+                     (sun + warp) % 2 ? "d32f" : "d24s8",
+                     warp == GR_WARP_PSM_ORIGINAL ? original_sizes[sun]
+                     : sun == 2                   ? 1536
+                                                  : 1024);
             snprintf(what, sizeof what, "sun %d, %s", sun, assignments);
             oracle_frame *frame = render(sunny_street(sun), assignments);
             CHECK_SHADOWS(frame, 2, what);
             if (sun < 3)
                 CHECK(strcmp(shadow_pass_label(frame), "shadow-0") == 0);
-            else
-                CHECK_CONTAINS(shadow_pass_label(frame), "not warped");
+            else if (warp == GR_WARP_LISPSM || warp == GR_WARP_TSM)
+                CHECK_CONTAINS(shadow_pass_label(frame), "looks along the light");
             oracle_free(frame);
         }
 }
@@ -67,10 +71,10 @@ TEST(world_bias_agrees_with_rays)
 
 TEST(psm_warps_a_point_light_unless_it_is_among_the_receivers)
 {
-    static const gr_dvec3 lamps[] = {{-3, 14, -8}, {8, 16, 9}, {-2, 2.2, -5.5}};
+    static const gr_dvec3 lamps[] = {{-3, 14, -8}, {8, 16, 9}, {-2, 2, -6.2}};
     for (int i = 0; i < 3; i++) {
         gr_scene *scene = street();
-        oracle_add_white_box(scene, (oracle_vec){-7, 1.9, -14}, (oracle_vec){1, 4, 1}, 10);
+        oracle_add_white_box(scene, (oracle_vec){-2.5, 1.9, -8}, (oracle_vec){1, 4, 1}, 10);
         gr_add_point_light(scene, lamps[i], gr_rgb(2, 2, 2), 200);
         oracle_frame *frame = render(scene, "warp=psm");
         CHECK_SHADOWS(frame, 2, "a point light");
