@@ -1,4 +1,5 @@
 /* The depth and stencil tests, and what they store. */
+#include "rasterizer/pipeline/depth_format.h"
 #include "rasterizer/pipeline/evaluate.h"
 
 /* A draw's state, copied so that stores to the tile cannot be taken to change it. */
@@ -25,29 +26,6 @@ INLINE tester make_tester(const gr_tile *t)
         .stencil_test = {draw->stencil_test[0], draw->stencil_test[1]},
         .face = {draw->state->stencil_front, draw->state->stencil_back},
     };
-}
-
-INLINE bool is_float(gr_format format)
-{
-    return format == GR_FORMAT_D32F || format == GR_FORMAT_D32F_S8;
-}
-
-/* z, from 0 to 1, as the format holds it. The UNORM formats do not round to nearest. */
-INLINE vi depth_code(gr_format format, vf z)
-{
-    if (is_float(format))
-        return (vi)z;
-    if (format == GR_FORMAT_D16) {
-        vi u = to_int(z * 0x1p20F);
-        return (u - (u >> 16) + 7) >> 4;
-    }
-    vi u = to_int(z * 0x1p28F);
-    return (u + 8 - select_i(lt_i(splat_i(0xffffff), u), (u + 0xffffff) >> 24, splat_i(0))) >> 4;
-}
-
-INLINE vi stored_code(gr_format format, vi word)
-{
-    return format == GR_FORMAT_D24S8 ? (vi)((vu)word >> 8) : word & INT32_MAX;
 }
 
 INLINE vf clamp_depth(const tester *d, vf z)
@@ -111,12 +89,13 @@ typedef struct fragments {
     vm live, front;
 } fragments;
 
-/* Tests and stores, and returns the lanes that passed. */
-INLINE vm settle(const tester *d, fragments f, vi code)
+/* Tests and stores, and returns the lanes that passed. `order` is as gr_depth_order gives it. */
+INLINE vm settle(const tester *d, fragments f, vi code, int order)
 {
     bool writes = d->writes;
     vi word = load_quads(f.tile, f.quad, f.whole);
-    vm passed = passes(d->depth, (d->from_shader ? code & INT32_MAX : code) - stored_code(d->format, word));
+    vi difference = (d->from_shader ? code & INT32_MAX : code) - stored_code(d->format, word);
+    vm passed = passes(d->depth, order ? splat_i(order) : difference);
     if (!d->stencil) {
         passed &= f.live;
     } else if (d->format == GR_FORMAT_D24S8) {
@@ -140,7 +119,7 @@ static NOINLINE vm settle_in_turn(tester d, fragments f, vi code)
     vm live = f.live, passed = mask_none();
     for (int q = 0; q < QUADS; q++) {
         f.live = live & quad_mask(q);
-        passed |= settle(&d, f, code);
+        passed |= settle(&d, f, code, 0);
     }
     return passed;
 }
@@ -151,7 +130,7 @@ INLINE vm test_vector(const tester *d, fragments f, vf z)
     if (d->from_shader && is_float(d->format) && d->min == 0) /* a shader's -0 is kept */
         code = select_i(eq_f(z, splat_f(0)), (vi)z & INT32_MIN, code);
     if (!(d->writes || d->stencil) || __builtin_expect(!quads_overlap(f.quad, f.whole, f.live), 1))
-        return settle(d, f, code);
+        return settle(d, f, code, 0);
     return settle_in_turn(*d, f, code);
 }
 
@@ -244,20 +223,22 @@ void gr_test_queue(gr_tile *t)
         test_queue(t, &d);
 }
 
-INLINE void test_large(gr_tile *t, const tester *d)
+INLINE void test_large(gr_tile *t, const tester *d, int order)
 {
-    enum { STEP = 2 * BATCH_VECTORS };
+    enum { STEP = sizeof t->large.depths.of_vectors / sizeof(vf) };
     gr_large *large = &t->large;
     uint32_t *tile = t->depth[0];
     bool shades = t->draw->shades;
     int kept = 0;
     for (int first = 0, total = large->count; first < total; first += STEP) {
         int count = min_int(total - first, STEP);
-        vf depths[STEP];
-        gr_large_depths(t, depths, large->offset + first, count);
+        vf *depths = large->depths.of_vectors;
+        if (!order)
+            gr_large_depths(t, depths, large->offset + first, count);
         for (int v = 0; v < count; v++) {
             int32_t offset[QUADS] = {large->offset[first + v]};
-            vm passed = test_vector(d, (fragments){tile, offset, true, large->live[first + v]}, depths[v]);
+            fragments f = {tile, offset, true, large->live[first + v]};
+            vm passed = order ? settle(d, f, splat_i(0), order) : test_vector(d, f, depths[v]);
             if (!shades)
                 continue;
             large->offset[kept] = offset[0];
@@ -268,22 +249,36 @@ INLINE void test_large(gr_tile *t, const tester *d)
     large->count = kept;
 }
 
-void gr_test_large(gr_tile *t)
+void gr_cover_and_test_large(gr_tile *t, int lane)
 {
     tester d = make_tester(t);
-    int side = t->setup.front[t->large.lane] ? 0 : 1;
+    int side = t->setup.front[lane] ? 0 : 1;
     d.sides = 1;
     d.face[0] = side ? t->draw->state->stencil_back : t->draw->state->stencil_front;
     d.stencil_test[0] = t->draw->stencil_test[side];
-    bool packed = d.format == GR_FORMAT_D24S8;
+    bool only_counts = d.face[0].compare == GR_COMPARE_ALWAYS, packed = d.format == GR_FORMAT_D24S8;
+
+    int order = !t->draw->tests_depth ? 1 : d.writes ? 0 : gr_depth_order(t, lane);
+    bool depth_passes = any(passes(d.depth, splat_i(order)));
+    bool stencil_is_idle =
+        !d.face[0].compare || (only_counts && !(depth_passes ? d.face[0].pass : d.face[0].depth_fail));
+    t->large.count = 0;
+    if (order && stencil_is_idle) {
+        if (depth_passes && t->draw->shades)
+            gr_cover_large(t, lane);
+        return;
+    }
+    gr_cover_large(t, lane);
     if (packed && !d.stencil && d.writes)
-        test_large(t, &d);
+        test_large(t, &d, 0);
     else if (packed && !d.stencil)
-        test_large(t, &d);
-    else if (packed && !d.writes && d.face[0].compare == GR_COMPARE_ALWAYS)
-        test_large(t, &d);
+        test_large(t, &d, 0);
+    else if (packed && !d.writes && only_counts && !order)
+        test_large(t, &d, 0);
+    else if (packed && !d.writes && only_counts)
+        test_large(t, &d, order);
     else
-        test_large(t, &d);
+        test_large(t, &d, order);
 }
 // NOLINTEND(bugprone-branch-clone)
 

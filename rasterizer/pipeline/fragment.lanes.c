@@ -31,10 +31,8 @@ enum { ANY_SAMPLE = -1 };
 INLINE void find_covered(vm *covered, const gr_fragments *batch, int sample, int vectors)
 {
     for (int v = 0; v < vectors; v++) {
-        if (batch->places.whole[v]) {
-            covered[v] = batch->live[v];
+        if (batch->places.whole[v])
             continue;
-        }
         vu cover = (vu)load_i(batch->cover + v * QUADS);
         if (sample == ANY_SAMPLE) {
             cover |= cover >> 16;
@@ -50,10 +48,10 @@ static NOINLINE void shade(gr_tile *t, int vectors)
     const gr_draw_plan *draw = t->draw;
     gr_fragments *batch = &t->fragments;
     gr_row colors[4 * GR_MAX_COLOR_TARGETS], depth;
-    vm live[ROW_VECTORS], of_sample[ROW_VECTORS];
+    vm *live = batch->live, of_sample[ROW_VECTORS];
     if (t->pass->samples > 1)
         find_covered(live, batch, ANY_SAMPLE, vectors);
-    else
+    else if (batch->has_queued)
         find_covered(live, batch, 0, vectors);
     enter_shader(draw);
     draw->shader->code[t->variant]->fragment(&(gr_fragment_batch){
@@ -93,4 +91,5 @@ void gr_shade_fragments(gr_tile *t)
     shade(t, t->fragments.quads / QUADS);
     set_float_mode(FLOAT_TOWARD_ZERO);
     t->fragments.quads = 0;
+    t->fragments.has_queued = false;
 }

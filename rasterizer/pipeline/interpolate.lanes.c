@@ -94,6 +94,7 @@ INLINE void append_group(gr_tile *t, int first, int count)
 
     memset(batch->places.whole + quad / QUADS, false, 5);
     batch->quads += count;
+    batch->has_queued = true;
 
     if (planes > 0 || shader->reads_w)
         interpolate_planes(t, where, quad);

@@ -2,6 +2,7 @@
  * order of the corners never changes a result (docs/hardware/raster.md). */
 #include "rasterizer/lanes/reciprocal.h"
 #include "rasterizer/nudge/nudge.h"
+#include "rasterizer/pipeline/depth_format.h"
 #include "rasterizer/pipeline/evaluate.h"
 #include "rasterizer/pipeline/extent.h"
 #include "rasterizer/pipeline/setup_math.h"
@@ -196,7 +197,7 @@ INLINE void keep_constant(gr_depth_plane *plane, vd low, vd high)
 /* One step of constant bias: twice the least that the APIs allow, as the measured driver has it. */
 INLINE vf bias_unit(gr_format format, const vf z[3])
 {
-    if (format == GR_FORMAT_D32F || format == GR_FORMAT_D32F_S8)
+    if (is_float(format))
         return leading_bit(max_f(max_f(abs_f(z[0]), abs_f(z[1])), abs_f(z[2]))) * 0x1p-22F;
     return splat_f(format == GR_FORMAT_D16 ? 0x1.000002p-15F : 0x1.000002p-23F);
 }

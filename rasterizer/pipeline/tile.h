@@ -52,7 +52,12 @@ typedef struct gr_setup {
     vf level_w;                                    /* w, in the lanes where inverse_w has no slope */
 } gr_setup;
 
-enum { TILE_QUADS = TILE_PIXELS / 4, QUEUE_SIZE = 2 * TILE_QUADS + 2 * LANES, LANE_SHIFT = 16 };
+enum {
+    TILE_BLOCKS = TILE_PIXELS / 64,
+    TILE_QUADS = TILE_PIXELS / 4,
+    QUEUE_SIZE = 2 * TILE_QUADS + 2 * LANES,
+    LANE_SHIFT = 16
+};
 
 typedef struct gr_queue {
     int32_t where[QUEUE_SIZE]; /* the quad's offset in a plane, and from LANE_SHIFT its primitive's lane */
@@ -62,9 +67,10 @@ typedef struct gr_queue {
 
 typedef struct gr_fragments {
     int quads;
+    bool has_queued; /* some vector is not whole */
     gr_places places;
     int32_t cover[ROW_VECTORS * QUADS]; /* of queued quads */
-    vm live[ROW_VECTORS];               /* of whole vectors */
+    vm live[ROW_VECTORS];               /* of whole vectors, and once it is shaded of all */
     gr_row front, coord[4], depth[GR_MAX_SAMPLES], varyings[GR_MAX_VARYINGS];
 } gr_fragments;
 
@@ -79,9 +85,10 @@ typedef struct gr_table {
 
 typedef struct gr_block_depths {
     gr_terms constants; /* of the tile's 64 blocks, row by row */
-    float units[TILE_SIZE + LANES];
+    float units[TILE_BLOCKS + LANES];
     float steps_unit;
     vf steps_high[64 / LANES], steps_low[64 / LANES];
+    vf of_vectors[2 * BATCH_VECTORS]; /* those being tested */
 } gr_block_depths;
 
 /* The vectors of the tile that one large triangle covers. */
@@ -106,6 +113,8 @@ typedef struct gr_tile {
     gr_queue queue;
     gr_fragments fragments;
     gr_large large;
+    bool has_depth_bounds;
+    float least_depth[TILE_BLOCKS + LANES], greatest_depth[TILE_BLOCKS + LANES];
 } gr_tile;
 
 /* The standard patterns, in sixteenths of a pixel from its corner. */
@@ -120,6 +129,12 @@ INLINE const uint8_t *sample_position(int samples, int sample)
 /* The pixel of the tile at an offset in a plane, for scalars and for lanes. */
 #define OFFSET_X(offset) (((offset) >> 2 & 60) | ((offset) >> 1 & 2) | ((offset)&1))
 #define OFFSET_Y(offset) (((offset) >> 6 & 60) | ((offset) >> 2 & 2) | ((offset) >> 1 & 1))
+
+/* Where the i-th word of an 8x8 block lies from its first. */
+INLINE int block_offset(int i)
+{
+    return (i & 31) | (i & 32) << 3;
+}
 
 INLINE bool has_plain_triangles(const gr_tile *t)
 {
@@ -170,8 +185,9 @@ INLINE void pad_batch(gr_fragments *batch)
 #define gr_clear_depth GR_IN_VARIANT(gr_clear_depth)
 #define gr_interpolate_queue GR_IN_VARIANT(gr_interpolate_queue)
 #define gr_cover_large GR_IN_VARIANT(gr_cover_large)
+#define gr_depth_order GR_IN_VARIANT(gr_depth_order)
 #define gr_large_depths GR_IN_VARIANT(gr_large_depths)
-#define gr_test_large GR_IN_VARIANT(gr_test_large)
+#define gr_cover_and_test_large GR_IN_VARIANT(gr_cover_and_test_large)
 #define gr_interpolate_large GR_IN_VARIANT(gr_interpolate_large)
 #define gr_shade_fragments GR_IN_VARIANT(gr_shade_fragments)
 
@@ -197,7 +213,10 @@ void gr_shade_fragments(gr_tile *t);
 /* The same steps for t->large. */
 void gr_cover_large(gr_tile *t, int lane);
 void gr_large_depths(gr_tile *t, vf *depths, const int32_t *offsets, int count);
-void gr_test_large(gr_tile *t);
+void gr_cover_and_test_large(gr_tile *t, int lane);
 void gr_interpolate_large(gr_tile *t);
+
+/* -1 or 1 if all of a large triangle is nearer or farther than what the tile holds; 0 if that is open. */
+int gr_depth_order(gr_tile *t, int lane);
 
 #endif

@@ -36,9 +36,10 @@ static void drain_queue(gr_tile *t)
 
 static void draw_large(gr_tile *t, int lane)
 {
-    gr_cover_large(t, lane);
-    if (t->large.count && t->draw->tests_early)
-        gr_test_large(t);
+    if (t->draw->tests_early)
+        gr_cover_and_test_large(t, lane);
+    else
+        gr_cover_large(t, lane);
     if (t->large.count && t->draw->shades)
         gr_interpolate_large(t);
 }
@@ -82,13 +83,30 @@ static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
     drain_queue(t);
 }
 
+/* A chunk's primitives can be anywhere on screen, so each tile finds its few in memory that is cold. */
+static void prefetch_bin(const gr_bin *bin)
+{
+    const gr_primitive_ref *refs = (const gr_primitive_ref *)bin->worker->primitives.items + bin->first;
+    const float *records = (const float *)bin->worker->vertices.items + bin->vertices;
+    for (int i = 0; i < min_int(bin->count, 32); i++) {
+        __builtin_prefetch(records + refs[i].corner[0]);
+        __builtin_prefetch(records + refs[i].corner[2]);
+    }
+    if (bin->next)
+        __builtin_prefetch((const gr_primitive_ref *)bin->next->worker->primitives.items + bin->next->first);
+}
+
 static void draw_bins(gr_tile *t, const gr_bin *bin)
 {
     t->queue.count = t->fragments.quads = 0;
+    t->has_depth_bounds = t->fragments.has_queued = false;
     set_float_mode(FLOAT_TOWARD_ZERO);
     for (; bin; bin = bin->next) {
         t->draw = bin->chunk->draw;
         t->box = box_intersect(t->draw->box, (gr_box){t->x, t->y, t->x + TILE_SIZE, t->y + TILE_SIZE});
+        t->has_depth_bounds &= !t->draw->state->depth.write;
+        if (bin->next)
+            prefetch_bin(bin->next);
         for (int first = 0; first < bin->count; first += LANES)
             draw_primitives(t, bin, first);
         if (t->fragments.quads && (!bin->next || bin->next->chunk->draw != t->draw))
