@@ -3,13 +3,13 @@
 const gr_technique *const *gr_builtin_techniques(void)
 {
     static const gr_technique *const techniques[] = {
-        // &gr_technique_infinite_far_plane,
+        &gr_technique_infinite_far_plane,
 
         &gr_technique_oblique_clip,
 
         &gr_technique_projection_depth_offset,
 
-        // &gr_technique_linear_depth,
+        &gr_technique_linear_depth,
 
         // &gr_technique_thickness,
 
@@ -39,7 +39,7 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         // &gr_technique_stencil_shadows,
 
-        // &gr_technique_noise_sky,
+        &gr_technique_noise_sky,
 
         &gr_technique_sketch,
 
