@@ -42,6 +42,7 @@ static gr_scene_builder *choose_scene(const gr_settings *settings)
 /* The stage's point and spot lights only fill in, so one that is featured takes the sun's strength. */
 static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
 {
+    gr_pave_stage(scene, settings, bare_mesh);
     gr_light_kind featured = featured_light(settings);
     for (int i = 0; bare_mesh && featured != GR_LIGHT_DIRECTIONAL && i < scene->light_count; i++) {
         gr_light *light = &scene->lights[i];

@@ -1,4 +1,5 @@
 #include "techniques/shared/shadowed.h"
+#include "scenes/builtin/props.h"
 #include "techniques/forward-transparency/transparency.h"
 #include "techniques/shared/forward.h"
 
@@ -77,4 +78,12 @@ gr_pass *gr_present_shadowed(gr_recorder *rec, const gr_shadowed_lights *lights)
     }
     gr_present(rec, radiance);
     return pass;
+}
+
+void gr_pave_stage(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
+{
+    (void)settings;
+    for (int i = 0; bare_mesh && i < scene->object_count; i++)
+        if (!scene->objects[i].subject)
+            scene->objects[i].material = gr_add_slabs(scene, "paving", 0xa0a4b0);
 }

@@ -30,4 +30,7 @@ void gr_draw_shadowed_transparent(gr_recorder *rec, gr_pass *pass, const gr_shad
 /* Adds the pass "scene", with all objects and the sky, into "radiance" and "depth"; then "final". */
 gr_pass *gr_present_shadowed(gr_recorder *rec, const gr_shadowed_lights *lights);
 
+/* An adapt function: puts a bare mesh on a floor that is pale and plain enough to show shadows. */
+void gr_pave_stage(gr_scene *scene, const gr_settings *settings, bool bare_mesh);
+
 #endif

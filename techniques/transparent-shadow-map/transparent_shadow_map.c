@@ -100,7 +100,7 @@ static bool record(gr_recorder *rec, gr_error *err)
 /* A bare mesh with no glass of its own becomes amber glass. */
 static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
 {
-    (void)settings;
+    gr_pave_stage(scene, settings, bare_mesh);
     if (!bare_mesh || gr_count_role(scene, GR_ROLE_TRANSPARENT) > 0)
         return;
     gr_material *amber = gr_add_glass(scene, "amber", gr_rgb(0.98, 0.72, 0.3));
@@ -108,8 +108,6 @@ static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
         if (object->subject) {
             object->material = amber;
             object->role = GR_ROLE_TRANSPARENT;
-        } else {
-            object->material = gr_add_slabs(scene, "pale floor", 0xc8c8c8);
         }
     }
 }

@@ -61,5 +61,6 @@ const gr_technique gr_technique_warped_shadow_map = {
          {"bias-distance", "bias=world: b0, in units of length", GR_PARAMETER_FLOAT, {0.002}, 0, 1e6},
          {"bias-texels", "bias=world: b1, in texels", GR_PARAMETER_FLOAT, {5}, 0, 1000}},
     .scene = gr_scene_avenue,
+    .adapt = gr_pave_stage,
     .record = record,
 };
