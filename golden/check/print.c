@@ -143,9 +143,10 @@ static void print_failure(FILE *out, const gr_call *call, const gr_case_check *c
 static void print_success(FILE *out, const gr_case_check *check)
 {
     const gr_target_check *closest = check->targets;
-    size_t different = 0;
+    size_t different = 0, strays = 0;
     for (int i = 0; i < check->target_count; i++) {
         different += check->targets[i].verdict.different;
+        strays += check->targets[i].verdict.strays;
         closest = check->targets[i].verdict.margin < closest->verdict.margin ? &check->targets[i] : closest;
     }
     fprintf(out, "%d target%s, ", check->target_count, plural((size_t)check->target_count));
@@ -153,6 +154,8 @@ static void print_success(FILE *out, const gr_case_check *check)
         fputs("identical, margin 100%", out);
     else
         fprintf(out, "margin %.0f%% in %s", 100 * closest->verdict.margin, closest->target->name);
+    if (strays)
+        fprintf(out, ", %zu stray texel%s", strays, plural(strays));
     for (int i = 0; i < check->target_count; i++)
         if (gr_target_is_final(check->targets[i].target) && !check->targets[i].range->exact)
             fprintf(out, "; %.2f%% of final has a range over 16 codes",
@@ -216,11 +219,11 @@ static bool json_target(FILE *out, gr_call *call, const gr_case_check *check, co
     json_member(out, "pass", one->target->last_pass < 0 ? NULL : pass_label(check, one->target->last_pass));
     fprintf(out,
             ", \"passed\": %s, \"wrong_size\": %s, \"different\": %zu, \"outside\": %zu, \"nonfinite\": %zu, "
-            "\"biased_areas\": %zu, \"flat_blocks\": %zu, \"margin\": %.4f",
+            "\"biased_areas\": %zu, \"flat_blocks\": %zu, \"strays\": %zu, \"margin\": %.4f",
             verdict->passed ? "true" : "false", verdict->wrong_size ? "true" : "false", verdict->different,
             verdict->findings[GR_TEST_TEXEL].failures, verdict->nonfinite,
             verdict->findings[GR_TEST_BIAS].failures, verdict->findings[GR_TEST_DETAIL].failures,
-            verdict->margin);
+            verdict->strays, verdict->margin);
     if (gr_target_is_final(one->target))
         fprintf(out, ", \"wide_share\": %.6f", gr_share_wider_than(one->range, wide_range));
     bool ok = verdict->passed || verdict->wrong_size || json_failure(out, call, check, one);

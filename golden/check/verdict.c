@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { TEXELS_PER_STRAY = 10000 };
+
 typedef struct comparison {
     gr_verdict *verdict;
     uint8_t *marks;
@@ -12,6 +14,7 @@ typedef struct comparison {
     const gr_format_info *format;
     float half_code[4];          /* a capture in a finer format still means the nearest code */
     double worst[GR_TEST_COUNT]; /* as given by use_of */
+    bool excuses_strays;         /* then marks holds those of a strict comparison */
     gr_area area;
     gr_area_values captured, reference;
 } comparison;
@@ -44,11 +47,30 @@ static bool same_bits(const comparison *c, size_t texel)
                   (size_t)c->format->bytes) == 0;
 }
 
+/* No number of renderings finds every way that edges, slivers and ties can meet in one texel. What they
+ * miss is alone, and takes a value that belongs next door. */
+static bool is_stray(const comparison *c, const gr_finding *f)
+{
+    gr_interval around = f->allowed;
+    for (int i = 0; i < 9; i++) {
+        int x = f->x + i % 3 - 1, y = f->y + i / 3 - 1;
+        if (i == 4 || x < 0 || y < 0 || x >= c->image->width || y >= c->image->height)
+            continue;
+        size_t texel = (size_t)y * (size_t)c->image->width + (size_t)x;
+        if (c->marks[texel] == GR_MARK_OUTSIDE)
+            return false;
+        gr_interval next = gr_allowed(c->range, texel, f->channel);
+        around = (gr_interval){fminf(around.low, next.low), fmaxf(around.high, next.high)};
+    }
+    float extra = c->half_code[f->channel];
+    return f->captured >= around.low - extra && f->captured <= around.high + extra;
+}
+
 static gr_mark judge_texel(comparison *c, int x, int y, size_t texel)
 {
     gr_rgba captured = c->captured.texels[y][x], reference = c->reference.texels[y][x];
     gr_finding finding = {.x = c->area.x + x, .y = c->area.y + y};
-    bool equal = true, inside = true, nonfinite = false;
+    bool equal = true, inside = true, nonfinite = false, stray = false;
     for (int k = 0; k < c->range->channels; k++) {
         if (captured[k] == reference[k] || fabsf(captured[k] - reference[k]) < c->half_code[k] ||
             (isnan(captured[k]) && isnan(reference[k])))
@@ -57,7 +79,11 @@ static gr_mark judge_texel(comparison *c, int x, int y, size_t texel)
             0, finding.x, finding.y, k, reference[k], captured[k], gr_allowed(c->range, texel, k)};
         equal = false;
         nonfinite |= !isfinite(captured[k]);
-        inside &= weigh(c, GR_TEST_TEXEL, finding, use_of(&finding, c->half_code[k]));
+        double use = use_of(&finding, c->half_code[k]);
+        if (use > 1 && c->excuses_strays && is_stray(c, &finding))
+            stray = true;
+        else
+            inside &= weigh(c, GR_TEST_TEXEL, finding, use);
     }
     if (equal && c->range->exact && c->image->format == c->range->reference.format && !same_bits(c, texel)) {
         int k = 0; /* the sign of a zero, or the payload of a NaN */
@@ -68,6 +94,7 @@ static gr_mark judge_texel(comparison *c, int x, int y, size_t texel)
         equal = inside = weigh(c, GR_TEST_TEXEL, finding, 2);
     }
     c->verdict->different += !equal;
+    c->verdict->strays += stray;
     c->verdict->nonfinite += nonfinite;
     c->verdict->findings[GR_TEST_TEXEL].failures += !inside;
     return equal ? GR_MARK_EQUAL : inside ? GR_MARK_ALLOWED : GR_MARK_OUTSIDE;
@@ -142,9 +169,12 @@ static void judge_area(comparison *c)
         judge_block(c, block);
 }
 
-static bool compare(comparison *c, gr_error *err)
+static bool compare(comparison *c, bool excuses_strays)
 {
     gr_verdict *verdict = c->verdict;
+    *verdict = (gr_verdict){0};
+    memset(c->worst, 0, sizeof c->worst);
+    c->excuses_strays = excuses_strays;
     for (int k = 0; k < c->range->channels; k++) {
         float scale = gr_code_scale(c->format, k);
         c->half_code[k] = scale > 0 ? 0.5F / scale : 0;
@@ -158,9 +188,25 @@ static bool compare(comparison *c, gr_error *err)
         use = fmax(use, c->worst[test]);
     verdict->passed = use <= 1;
     verdict->margin = fmax(1 - use, 0);
-    gr_mark failed = verdict->findings[GR_TEST_TEXEL].failures ? GR_MARK_OUTSIDE : GR_MARK_IN_BAD_BLOCK;
-    return verdict->passed ||
-           gr_find_regions(verdict, c->marks, failed, c->image->width, c->image->height, err);
+    return verdict->passed;
+}
+
+static bool may_be_strays(const comparison *c)
+{
+    const gr_finding *findings = c->verdict->findings;
+    size_t texels = (size_t)c->image->width * (size_t)c->image->height;
+    return !c->range->exact && c->range->target->last_pass >= 0 && !c->verdict->nonfinite &&
+           !findings[GR_TEST_BIAS].failures && !findings[GR_TEST_DETAIL].failures &&
+           findings[GR_TEST_TEXEL].failures <= 1 + texels / TEXELS_PER_STRAY;
+}
+
+/* A failure is always told in full, strays included. */
+static bool decide(comparison *c, gr_error *err)
+{
+    if (compare(c, false) || (may_be_strays(c) && (compare(c, true) || compare(c, false))))
+        return true;
+    gr_mark failed = c->verdict->findings[GR_TEST_TEXEL].failures ? GR_MARK_OUTSIDE : GR_MARK_IN_BAD_BLOCK;
+    return gr_find_regions(c->verdict, c->marks, failed, c->image->width, c->image->height, err);
 }
 
 bool gr_compare_to_range(gr_verdict *verdict, uint8_t *marks, const gr_range *range, const gr_image *image,
@@ -175,7 +221,7 @@ bool gr_compare_to_range(gr_verdict *verdict, uint8_t *marks, const gr_range *ra
         return gr_fail(err, GR_ERROR_MEMORY, "no memory to compare the images");
     comparison c = {verdict, marks ? marks : own_marks, range, image,
                     gr_format_describe(range->target->format)};
-    bool ok = compare(&c, err);
+    bool ok = decide(&c, err);
     free(own_marks);
     return ok;
 }

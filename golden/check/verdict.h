@@ -33,6 +33,7 @@ typedef struct gr_verdict {
     gr_finding findings[GR_TEST_COUNT];
     size_t different; /* texels that are not the reference's */
     size_t nonfinite; /* texels with a NaN or infinity that the reference lacks */
+    size_t strays;    /* lone texels that passed only by the ranges of their neighbours */
     double margin;    /* the share of its tolerance that the closest texel left unused; 1 if identical */
     int region_count; /* all of them; the largest are in regions */
     gr_region regions[GR_MAX_REGIONS];

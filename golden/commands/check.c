@@ -1,6 +1,6 @@
 #include "golden/check/case_check.h"
+#include "golden/report/report.h"
 #include "golden/support/escape.h"
-#include "golden/support/results.h"
 #include "rasterizer/files/file.h"
 #include <dirent.h>
 #include <errno.h>
@@ -12,6 +12,7 @@ typedef struct checking {
     gr_check_request request;
     gr_case_list cases;
     gr_results *results;
+    gr_report *report; /* optional */
     bool json;
     int told; /* cases so far */
 } checking;
@@ -29,13 +30,13 @@ static bool tell(checking *job, const char *name, const gr_case_check *check, co
                                         "passed unexpectedly"};
     gr_outcome outcome = !check ? GR_ERRED : check->first_wrong ? GR_FAILED : GR_PASSED;
     outcome = gr_results_add(job->results, name, outcome, detail);
-    bool ok = true;
+    bool ok = !job->report || gr_report_add(job->report, job->call, name, outcome, detail, check);
     if (job->json) {
         printf("%s\n  {\"case\": ", job->told ? "," : "");
         gr_json_string(stdout, name);
         printf(", \"outcome\": \"%s\", \"message\": ", words[outcome]);
         gr_json_string(stdout, detail);
-        ok = !check || gr_print_case_json(stdout, job->call, check);
+        ok = ok && (!check || gr_print_case_json(stdout, job->call, check));
         putchar('}');
     } else {
         fprintf(check ? stdout : stderr, "%-5s %s: %s\n", gr_outcome_label(outcome), name, detail);
@@ -94,11 +95,8 @@ static bool check_folder_names(checking *job)
     return ok;
 }
 
-static gr_exit check_cases(checking *job)
+static bool check_all(checking *job)
 {
-    job->results = gr_results_begin(job->call);
-    if (!job->results)
-        return GR_EXIT_ERROR;
     if (job->json)
         fputs("{\"cases\": [", stdout);
     bool ok = !job->request.folder || job->call->operand_count > 1 || check_folder_names(job);
@@ -106,13 +104,25 @@ static gr_exit check_cases(checking *job)
         ok = check_case(job, &job->cases.at[i]);
     if (job->json)
         puts("\n]}");
-    if (!ok) {
+    else if (ok)
+        gr_results_summary(stdout, job->results);
+    return ok;
+}
+
+static gr_exit check_cases(checking *job)
+{
+    gr_error *err = &job->call->error;
+    const char *page = gr_option_text(job->call, "report");
+    job->results = gr_results_begin(job->call);
+    job->report = job->results && page ? gr_report_begin(err) : NULL;
+    bool ok = job->results && (!page || job->report) && check_all(job);
+    if (!ok)
+        gr_report_discard(job->report);
+    if (!ok || (page && !gr_report_end(job->report, page, err))) {
         gr_results_discard(job->results);
         return GR_EXIT_ERROR;
     }
-    if (!job->json)
-        gr_results_summary(stdout, job->results);
-    job->call->error = (gr_error){0}; /* each case's own has been told */
+    *err = (gr_error){0}; /* each case's own has been told */
     return gr_results_end(job->results);
 }
 
@@ -186,6 +196,7 @@ static const gr_option options[] = {
     {"exact", NULL, "allow no difference at all"},
     {"final-only", NULL, "leave out the other targets in a folder"},
     {"target", "NAME", "the target that FILE holds, if it is not final"},
+    {"report", "FILE", "write an HTML page with every verdict and its images"},
     {"json", NULL, "print the results as JSON"},
     {"flip-y", NULL, "the captures' rows run from the bottom"},
     {"swap-red-blue", NULL, "their red and blue are swapped"},

@@ -2,9 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Renderings sample the outcomes, so a range reaches past them: by this share of their span, and by one
- * step of the format. The mean of an area gets only a part of that step. */
-static const float beyond_span = 0.125F, mean_steps = 0.25F;
+/* Renderings only sample the outcomes, so a range reaches past them by a share of their span, and by at
+ * least one step of the format. Formats finer than 8 bits show more of what was missed. The mean of an area
+ * gets only a part of that step. */
+static const float coarse_share = 0.125F, fine_share = 0.5F, mean_steps = 0.25F;
 
 /* 32-bit floats show every rounding of a shader. Their step stands for its pow, exp and long sums. */
 static const float float_arithmetic = 0x1p-16F;
@@ -125,7 +126,8 @@ gr_interval gr_allowed(const gr_range *range, size_t texel, int channel)
     if (range->exact || !isfinite(span.high - span.low))
         return span;
     const gr_format_info *format = gr_format_describe(range->target->format);
-    float beyond = beyond_span * (span.high - span.low) + rounding_step(range, channel, span);
+    float share = format->bits[channel] == 8 ? coarse_share : fine_share;
+    float beyond = fmaxf(share * (span.high - span.low), rounding_step(range, channel, span));
     double scale = (double)gr_code_scale(format, channel);
     if (scale == 0)
         return (gr_interval){span.low - beyond, span.high + beyond};
@@ -153,7 +155,7 @@ gr_interval gr_allowed_mean(const gr_range *range, gr_area area, int channel)
     gr_interval span = {known->low_mean[channel], known->high_mean[channel]};
     float step = gr_format_step(format, channel, largest);
     bool fine = format->depth || format->encoding == GR_ENCODING_FLOAT;
-    float beyond = beyond_span * (span.high - span.low) + (float)sqrt(squares) / count +
+    float beyond = coarse_share * (span.high - span.low) + (float)sqrt(squares) / count +
                    step * (fine ? 1 : mean_steps + 1 / sqrtf(count));
     return (gr_interval){span.low - beyond, span.high + beyond};
 }

@@ -111,6 +111,7 @@ INLINE void blend(const gr_color_write *write, const gr_trial *trial, gr_format 
     const gr_format_info *format = &format_table[format_id];
     blending job = {.write = write};
     make_pushes(job.source, trial, FREE_SOURCE, format_id, 1);
+    job.source[3].steady *= -1; /* more alpha keeps less of the target, so the first pair bounds a sum */
     make_pushes(job.result, trial, FREE_CONVERSION, format_id, trial->limits.blend_codes);
     for (int c = 0; c < 4; c++)
         job.constant[c] = within_format(format, splat_f(write->blend_constant[c]));
