@@ -51,7 +51,7 @@ INSTALLED_HEADERS = golden/backend.h golden/command.h rasterizer/goldrast.h rast
     rasterizer/sampler/bind.h rasterizer/sampler/sample.h scenes/raycast/raycast.h \
     $(wildcard rasterizer/api/*.h rasterizer/lanes/*.h rasterizer/shading/*.h scenes/*.h scenes/builtin/*.h \
         techniques/*.h techniques/*/*.h techniques/*/*.glsl)
-INSTALLED_DOCS = $(wildcard docs/*.md docs/*/*.md $(addprefix docs/examples/*/,Makefile *.c *.shader))
+INSTALLED_DOCS = $(wildcard docs/*.md docs/*/*.md docs/*/*.png $(addprefix docs/examples/*/,Makefile *.c *.shader))
 
 # Calls $(1) with the way, the source and the destination of each installed file.
 each_installed = \

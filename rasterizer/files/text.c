@@ -81,6 +81,11 @@ bool gr_fail_unknown(gr_error *err, const char *what, const gr_suggestion *sugge
     if (suggestion->count == 0)
         return gr_fail(err, GR_ERROR_NAME, "unknown %s \"%.200s\"; there are none", what, suggestion->typed);
     bool listed = suggestion->count > 1 && strlen(suggestion->all) + 1 < sizeof suggestion->all;
+    /* Where the choices are shown, a guess that shares little with what was typed would only mislead. */
+    size_t slips = (size_t)suggestion->distance / 16;
+    if (listed && 2 * slips > strlen(suggestion->typed))
+        return gr_fail(err, GR_ERROR_NAME, "unknown %s \"%.200s\"; choose from: %s", what, suggestion->typed,
+                       suggestion->all);
     return gr_fail(err, GR_ERROR_NAME, "unknown %s \"%.200s\"; did you mean \"%s\"?%s%s", what,
                    suggestion->typed, suggestion->nearest, listed ? " Choose from: " : "",
                    listed ? suggestion->all : "");

@@ -26,7 +26,8 @@ typedef struct gr_suggestion {
 } gr_suggestion;
 
 void gr_suggest(gr_suggestion *suggestion, const char *name);
-/* Fails with: unknown WHAT "typed"; did you mean "nearest"? If all names fit, they follow. */
+/* Fails with: unknown WHAT "typed"; did you mean "nearest"? If all names fit, they follow,
+ * and a distant guess is left out. */
 bool gr_fail_unknown(gr_error *err, const char *what, const gr_suggestion *suggestion);
 
 #endif

@@ -3,3 +3,5 @@
 .PHONY: test-install
 test-install: installable
 	CC='$(CC)' BUILD='$(BUILD)' tests/install/run
+
+lint/tests/install/%: LANGUAGE += -Irasterizer

@@ -80,6 +80,7 @@ TEST(scene_errors_give_file_line_and_nearest_name)
     check_refused("goldrast-scene 2\n", "my.scene:1: this scene file is version 2");
     check_refused(HEAD, "nothing to draw");
     check_refused(HEAD "shape box\n", "my.scene:2: \"shape\" must follow a heading");
+    check_refused(HEAD "[object]\nposition 0 1 0\n", "property \"position\"; choose from: mesh, shape");
     check_refused(HEAD "[objet]\n", "my.scene:2: unknown section \"objet\"; did you mean \"object\"?");
     check_refused(HEAD "[object\n", "my.scene:2: the heading lacks its ]");
     check_refused(BOX "tranlsate 1 2 3\n",

@@ -26,7 +26,7 @@ void fragment()
     float printed = saturate((0.42 - light - from_center) * 5.0 + 0.5);
 
     float gleam = smoothstep(0.45, 0.55, light * specular_factor(N, L, toward_eye(view_position), material.power));
-    vec3 tone = albedo * mix(0.9, 1.5, smoothstep(0.48, 0.52, light)) + gleam * material.specular;
+    vec3 tone = albedo * mix(0.8, 1.2, smoothstep(0.48, 0.52, light)) + gleam * material.specular;
     vec3 shaded = mix(tone, albedo * vec3(0.15, 0.15, 0.35), printed);
     color = vec4(ink_pixels > 0.0 ? vec3(0.01) : shaded, 1.0);
 }
