@@ -1,4 +1,5 @@
 #include "golden/report/layers.h"
+#include "golden/support/span.h"
 #include "golden/viewer/viewer.h"
 #include <math.h>
 #include <string.h>
@@ -10,12 +11,12 @@ static size_t texel_count(const gr_image *image)
 
 static bool same_layout(const gr_image *a, const gr_image *b)
 {
-    return a->format == b->format && a->width == b->width && a->height == b->height;
+    return gr_image_bytes(a) == gr_image_bytes(b) && a->width == b->width && a->height == b->height;
 }
 
 static bool mostly_equal(const gr_image *a, const gr_image *b)
 {
-    if (!same_layout(a, b))
+    if (!b->texels || !same_layout(a, b))
         return false;
     const uint8_t *p = a->texels, *q = b->texels;
     size_t bytes = gr_image_bytes(a), close = 0;
@@ -45,13 +46,12 @@ static bool store_image(gr_layer_store *store, gr_stored_layer *layer, const gr_
 }
 
 /* A technique's variants mostly show the same picture, so the first serves as a base for the others. */
-static bool store_reference(gr_layer_store *store, gr_stored_layer *layer, const gr_range *range,
+static bool store_reference(gr_layer_store *store, gr_stored_layer *layer, const gr_image *reference,
                             gr_error *err)
 {
-    const gr_image *reference = &range->reference;
     if (!store_image(store, layer, reference, &store->model, store->model_number, err))
         return false;
-    if (layer->base >= 0 || !gr_target_is_final(range->target))
+    if (layer->base >= 0)
         return true;
     gr_image_free(&store->model);
     if (!gr_image_create(&store->model, reference->format, reference->width, reference->height, err))
@@ -112,17 +112,35 @@ static bool make_marks(gr_image *marks, const gr_target_check *check, gr_error *
     return true;
 }
 
-bool gr_store_layers(gr_layer_store *store, gr_stored_layer layers[GR_LAYER_COUNT],
-                     const gr_target_check *check, gr_error *err)
+/* Keeps the top left texel of each square, so that every value shown is still exact. */
+static bool thin_out(gr_image *thinned, const gr_image *image, int step, gr_error *err)
 {
-    gr_image made[3] = {{0}};
-    const gr_image *images[] = {[GR_LAYER_CAPTURE] = &check->capture, &made[0], &made[1], &made[2]};
-    bool ok = make_limits(made, check->range, err) && make_marks(&made[2], check, err) &&
-              store_reference(store, &layers[GR_LAYER_REFERENCE], check->range, err);
+    if (!gr_image_create(thinned, image->format, (image->width + step - 1) / step,
+                         (image->height + step - 1) / step, err))
+        return false;
+    size_t bytes = (size_t)gr_format_describe(image->format)->bytes;
+    uint8_t *next = thinned->texels;
+    for (int y = 0; y < image->height; y += step)
+        for (int x = 0; x < image->width; x += step, next += bytes)
+            memcpy(next, gr_texel_address(image, (size_t)y * (size_t)image->width + (size_t)x), bytes);
+    return true;
+}
+
+bool gr_store_layers(gr_layer_store *store, gr_stored_layer layers[GR_LAYER_COUNT],
+                     const gr_target_check *check, int step, gr_error *err)
+{
+    gr_image made[3] = {{0}}, kept[GR_LAYER_COUNT] = {{0}};
+    const gr_image *whole[] = {&check->range->reference, &check->capture, &made[0], &made[1], &made[2]};
+    bool ok = make_limits(made, check->range, err) && make_marks(&made[2], check, err);
+    for (int i = 0; ok && i < GR_LAYER_COUNT; i++)
+        ok = thin_out(&kept[i], whole[i], step, err);
+    ok = ok && store_reference(store, &layers[GR_LAYER_REFERENCE], &kept[GR_LAYER_REFERENCE], err);
     for (int i = GR_LAYER_CAPTURE; ok && i < GR_LAYER_COUNT; i++)
-        ok = store_image(store, &layers[i], images[i], i == GR_LAYER_MARKS ? NULL : &check->range->reference,
+        ok = store_image(store, &layers[i], &kept[i], i == GR_LAYER_MARKS ? NULL : &kept[GR_LAYER_REFERENCE],
                          layers[GR_LAYER_REFERENCE].number, err);
     for (int i = 0; i < 3; i++)
         gr_image_free(&made[i]);
+    for (int i = 0; i < GR_LAYER_COUNT; i++)
+        gr_image_free(&kept[i]);
     return ok;
 }

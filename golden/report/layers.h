@@ -27,7 +27,8 @@ typedef struct gr_stored_layer {
     int number, base;
 } gr_stored_layer;
 
+/* With a step over 1, only every step-th column and row is stored. */
 bool gr_store_layers(gr_layer_store *store, gr_stored_layer layers[GR_LAYER_COUNT],
-                     const gr_target_check *check, gr_error *err);
+                     const gr_target_check *check, int step, gr_error *err);
 
 #endif

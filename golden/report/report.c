@@ -8,9 +8,14 @@
 
 extern const char gr_text_report_css[], gr_text_report_js[];
 
+/* A case at the default size takes most of a megabyte. Once the failed or the passed cases have used up
+ * their share of the page, the rest get images no larger than this. */
+enum { FAILED_BYTES = 24 << 20, PASSED_BYTES = 8 << 20, THINNED_SIZE = 160 };
+
 struct gr_report {
     gr_document page;
     gr_layer_store store;
+    long passed_bytes, failed_bytes;
 };
 
 gr_report *gr_report_begin(gr_error *err)
@@ -49,8 +54,8 @@ static void print_verdict(FILE *out, const gr_verdict *verdict)
     for (int test = GR_TEST_COUNT - 1; test >= 0; test--)
         if (verdict->findings[test].failures)
             worst = &verdict->findings[test];
-    fprintf(out, ",\"passed\":%s,\"worst\":[%d,%d],\"regions\":[", verdict->passed ? "true" : "false",
-            worst->x, worst->y);
+    fprintf(out, ",\"passed\":%s,\"wrongSize\":%s,\"worst\":[%d,%d],\"regions\":[",
+            verdict->passed ? "true" : "false", verdict->wrong_size ? "true" : "false", worst->x, worst->y);
     for (int i = 0; i < verdict->region_count && i < GR_MAX_REGIONS; i++) {
         const gr_region *region = &verdict->regions[i];
         fprintf(out, "%s[%d,%d,%d,%d]", i ? "," : "", region->x, region->y, region->width, region->height);
@@ -62,11 +67,17 @@ static bool print_target(FILE *out, gr_report *report, gr_call *call, const gr_c
                          const gr_target_check *target)
 {
     gr_stored_layer layers[GR_LAYER_COUNT];
-    if (!gr_store_layers(&report->store, layers, target, &call->error))
+    long *used = check->first_wrong ? &report->failed_bytes : &report->passed_bytes;
+    long start = ftell(report->page.out);
+    int side =
+        target->target->width > target->target->height ? target->target->width : target->target->height;
+    int step = *used < (check->first_wrong ? FAILED_BYTES : PASSED_BYTES) ? 1 : (side - 1) / THINNED_SIZE + 1;
+    if (!gr_store_layers(&report->store, layers, target, step, &call->error))
         return false;
+    *used += ftell(report->page.out) - start;
     fputs("{\"name\":", out);
     gr_json_string(out, target->target->name);
-    fputs(",\"layers\":[", out);
+    fprintf(out, ",\"step\":%d,\"layers\":[", step);
     for (int i = 0; i < GR_LAYER_COUNT; i++)
         fprintf(out, "%s[%d,%d]", i ? "," : "", layers[i].number, layers[i].base);
     fputc(']', out);

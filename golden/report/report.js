@@ -40,8 +40,6 @@ function derive(like, properties, value, describe) {
 
 // Differences and ranges are in codes if the target has 8 bits a channel.
 function makeTabs(reference, capture, low, high, marks) {
-    if (capture.width !== reference.width || capture.height !== reference.height)
-        return [reference, capture];
     const coded = reference.encoding === 'unorm' && reference.fields[0][1] === 8, scale = coded ? 255 : 1;
     const number = value => coded ? String(Math.round(value * 25500) / 100) : grNumber(Math.fround(value));
     const perChannel = text => i => reference.names.map((name, c) => [grElement('small', {}, name + ' '), text(i, c)]);
@@ -79,6 +77,15 @@ class ReportViewer extends GrViewer {
         super.select(index);
         this.legend.textContent = this.image.legend ?? 'Keys 1 to 5 choose an image, and space flips back.';
     }
+
+    // Coordinates are the target's, even if its images were thinned out.
+    report(hovered) {
+        super.report(hovered);
+        const texel = hovered ?? this.pinned;
+        if (this.image && this.step > 1)
+            this.values.firstChild.textContent =
+                this.image.format + (texel ? `: x ${texel[0] * this.step}, y ${texel[1] * this.step}` : '');
+    }
 }
 
 class Report {
@@ -115,7 +122,8 @@ class Report {
 
     async showTarget(record, target) {
         const request = ++this.requests;
-        const heading = [grElement('h2', {}, this.badge(record), record.name), grElement('pre', {}, record.detail)];
+        const heading = [grElement('h2', {}, this.badge(record), record.name),
+                         grElement('pre', {}, record.detail.replace(/^ +/gm, ''))];
         if (!target)
             return this.main.replaceChildren(...heading);
         const reference = await loadLayer(target.layers[0]);
@@ -125,15 +133,17 @@ class Report {
 
         const command = grElement('code', {className: 'command', title: 'For the pinned texel. Click to select.'});
         const viewer = this.viewer = new ReportViewer(grElement('div'), {onPick: (x, y) =>
-            command.textContent = target.command.replace(target.placeholder, ` ${x} ${y}`).trim()});
+            command.textContent = target.command.replace(target.placeholder, ` ${x * target.step} ${y * target.step}`).trim()});
+        viewer.step = target.step;
         viewer.legend = grElement('span', {className: 'legend'});
         viewer.tabs.after(viewer.legend);
         this.main.replaceChildren(...heading, this.places(record, target), viewer.root, command);
 
-        const tabs = makeTabs(reference, ...others);
+        const tabs = target.wrongSize ? [reference, others[0]] : makeTabs(reference, ...others);
         tabs.forEach((image, i) => GrImage.loaded.set(TABS[i], image));
         await viewer.show(TABS.slice(0, tabs.length), {labels: TABS, selected: 1});
-        viewer.pin(viewer.inside(...target.worst));
+        if (target.step === 1)
+            viewer.pin(viewer.inside(...target.worst));
         viewer.root.focus({preventScroll: true});
     }
 
@@ -147,6 +157,8 @@ class Report {
         return grElement('div', {className: 'gr-bar places'},
             grElement('span', {}, 'target ', ...record.targets.map(other =>
                 button(other.name, () => this.shown = this.showTarget(record, other), other === target))),
+            target.step > 1 ? `To keep the page small, these images hold one column and row in ${target.step}. ` +
+                              'Check fewer cases to see all of them.' :
             grElement('span', {}, 'go to ',
                 button(target.passed ? 'closest texel' : 'worst texel', () => this.viewer.focus(...target.worst)),
                 ...target.regions.map(region =>
