@@ -121,6 +121,8 @@ void gr_analyze(program *p, target to)
     EACH (x, order)
         if (x->op == OP_OUTPUT || x->op == OP_DISCARD)
             mark_live(x, to);
+    if (to == TARGET_LANES)
+        gr_widen_long_regions(&p->root);
     if (to == TARGET_TRACE) {
         find_unavailable(p, order);
         EACH (x, order)

@@ -11,6 +11,18 @@ void gr_analyze(program *p, target to);
 instruction *gr_used_operand(const instruction *x, int index, target to);
 /* The live instructions of a block that runs batch-wide, with independent lookups side by side. */
 instruction_list gr_schedule(const block *b);
+/* The instructions of x's own block that it, or anything within it, uses. Each comes once. */
+instruction_list gr_needs(const instruction *x);
+
+/* split.c: makes regions with long chains of arithmetic batch-wide, and marks where in a run of
+ * instructions further loops had better start. */
+void gr_widen_long_regions(const block *b);
+void gr_split_loop(instruction *const *run, int count);
+
+static inline int larger(int a, int b)
+{
+    return a > b ? a : b;
+}
 
 static inline bool is_varying(const instruction *x)
 {

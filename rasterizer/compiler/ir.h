@@ -129,8 +129,8 @@ struct instruction {
         bool unavailable;      /* needs an input that the pipeline does not supply */
         bool wide;             /* a lookup that serves a whole batch, or a region around one */
         spread spread;
-        int phase, segment;
-        bool hoisted, in_row;
+        int phase, position, depth, segment;
+        bool starts_loop, hoisted, in_row;
     } is;
 };
 

@@ -156,6 +156,8 @@ static void print_region(c_printer *c, const instruction *region)
 
 static void print_instruction(c_printer *c, instruction *x)
 {
+    if (x->is.starts_loop)
+        gr_c_end_segment(c);
     /* Outputs and results belong to no line of their own. */
     if (x->op != OP_OUTPUT && x->op != OP_RESULT)
         c->at = x->at;

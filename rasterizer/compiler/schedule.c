@@ -17,27 +17,31 @@ typedef struct step {
     bool discards;
 } step;
 
-static void find_needs(step *s, const instruction *part)
+static void find_needs(step *s, const instruction *x, const instruction *part)
 {
     if (!part->is.live)
         return;
     s->discards |= part->op == OP_DISCARD;
     for (int i = 0; i < part->operands.count; i++) {
-        instruction *needed = owner(gr_used_operand(part, i, TARGET_LANES), s->x->block);
-        if (needed && needed != s->x)
+        instruction *needed = owner(gr_used_operand(part, i, TARGET_LANES), x->block);
+        EACH (known, s->needs)
+            needed = known == needed ? NULL : needed;
+        if (needed && needed != x)
             PUSH(s->needs, needed);
     }
     if (!is_region(part))
         return;
     EACH (phi, part->body->phis)
-        find_needs(s, phi);
+        find_needs(s, x, phi);
     EACH (inner, part->body->instructions)
-        find_needs(s, inner);
+        find_needs(s, x, inner);
 }
 
-static int larger(int a, int b)
+instruction_list gr_needs(const instruction *x)
 {
-    return a > b ? a : b;
+    step s = {0};
+    find_needs(&s, x, x);
+    return s.needs;
 }
 
 /* Returns the last phase, which is even. */
@@ -83,14 +87,18 @@ instruction_list gr_schedule(const block *b)
         if (!x->is.live)
             continue;
         steps[count].x = x;
-        find_needs(&steps[count++], x);
+        find_needs(&steps[count++], x, x);
     }
     int last = place_early(steps, count);
     place_late(steps, count, last);
     instruction_list order = {0};
-    for (int phase = 0; phase <= last; phase++)
+    for (int phase = 0; phase <= last; phase++) {
+        int first = order.count;
         for (int i = 0; i < count; i++)
             if (steps[i].x->is.phase == phase)
                 PUSH(order, steps[i].x);
+        if (phase % 2 == 0 && order.count > first)
+            gr_split_loop(order.items + first, order.count - first);
+    }
     return order;
 }
