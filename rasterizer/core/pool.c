@@ -1,15 +1,20 @@
 /* Worker threads. A frame is many short parallel loops, so a worker that runs out of work spins for
- * a moment before it sleeps. A loop waits only for workers that joined it, never for one to wake. */
+ * a moment before it sleeps. A loop waits only for workers that joined it, never for one to wake.
+ *
+ * Thread t takes every index that is t modulo the thread count, and then helps the others. So a tile
+ * mostly stays with one thread, and in its cache, from pass to pass. */
 #include "rasterizer/core/context.h"
 #include "rasterizer/lanes/float_mode.h"
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { SPINS_BEFORE_SLEEP = 400, STACK_BYTES = 8 << 20 };
+enum { SPINS_BEFORE_SLEEP = 400, POLLS_PER_SPIN = 200, STACK_BYTES = 8 << 20 };
 
 typedef struct worker {
+    _Alignas(128) atomic_size_t next; /* of its own indices */
     struct gr_pool *pool;
     pthread_t thread;
     int index;
@@ -19,28 +24,40 @@ typedef struct gr_pool {
     gr_task *task;
     void *user;
     size_t count;
-    atomic_size_t next;
 
     atomic_uint epoch; /* odd while a loop is open */
-    atomic_int joined, sleepers;
+    atomic_uint joined, sleepers;
     atomic_bool quit;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
 
-    int worker_count;
-    worker workers[];
+    int threads;
+    worker workers[]; /* the first is the caller */
 } gr_pool;
 
 static void run_tasks(gr_pool *pool, int thread)
 {
-    for (size_t i; (i = atomic_fetch_add_explicit(&pool->next, 1, memory_order_relaxed)) < pool->count;)
-        pool->task(pool->user, i, thread);
+    size_t threads = (size_t)pool->threads, count = pool->count;
+    for (size_t turn = 0; turn < threads; turn++) {
+        atomic_size_t *next = &pool->workers[((size_t)thread + turn) % threads].next;
+        for (size_t i; *next < count && (i = atomic_fetch_add(next, threads)) < count;)
+            pool->task(pool->user, i, thread);
+    }
+}
+
+/* Watches a value for a moment, then lets another thread have the processor. */
+static void spin(const atomic_uint *value, unsigned seen)
+{
+    for (int poll = 0; poll < POLLS_PER_SPIN; poll++)
+        if (*value != seen)
+            return;
+    sched_yield();
 }
 
 static unsigned await_change(gr_pool *pool, unsigned seen)
 {
-    for (int spin = 0; spin < SPINS_BEFORE_SLEEP && pool->epoch == seen; spin++)
-        sched_yield();
+    for (int i = 0; i < SPINS_BEFORE_SLEEP && pool->epoch == seen; i++)
+        spin(&pool->epoch, seen);
     if (pool->epoch == seen) {
         pthread_mutex_lock(&pool->mutex);
         pool->sleepers++;
@@ -81,46 +98,50 @@ static void announce(gr_pool *pool)
 void gr_parallel(gr_context *ctx, size_t count, gr_task *task, void *user)
 {
     gr_pool *pool = ctx->pool;
-    bool shared = count > 1 && pool->worker_count > 0;
+    bool shared = count > 1 && pool->threads > 1;
     uint32_t callers_mode = float_mode();
     set_float_mode(FLOAT_NEAREST);
     pool->task = task;
     pool->user = user;
     pool->count = count;
-    pool->next = 0;
+    for (int i = 0; i < pool->threads; i++)
+        atomic_store_explicit(&pool->workers[i].next, (size_t)i, memory_order_relaxed);
     if (shared)
         announce(pool);
     run_tasks(pool, 0);
     if (shared) {
         pool->epoch++;
-        while (pool->joined > 0)
-            sched_yield();
+        for (unsigned joined; (joined = pool->joined) > 0;)
+            spin(&pool->joined, joined);
     }
     set_float_mode(callers_mode);
 }
 
 gr_pool *gr_pool_create(int threads, gr_error *err)
 {
-    gr_pool *pool = calloc(1, sizeof *pool + (size_t)threads * sizeof(worker));
+    size_t bytes = sizeof(gr_pool) + (size_t)threads * sizeof(worker);
+    gr_pool *pool = aligned_alloc(_Alignof(gr_pool), bytes);
     if (!pool) {
         gr_fail(err, GR_ERROR_MEMORY, "no memory for %d threads", threads);
         return NULL;
     }
+    memset(pool, 0, bytes);
     pthread_mutex_init(&pool->mutex, NULL);
     pthread_cond_init(&pool->wake, NULL);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES); /* shaders keep whole batches on the stack */
-    for (; pool->worker_count < threads - 1; pool->worker_count++) {
-        worker *next = &pool->workers[pool->worker_count];
-        *next = (worker){.pool = pool, .index = pool->worker_count + 1};
+    for (pool->threads = 1; pool->threads < threads; pool->threads++) {
+        worker *next = &pool->workers[pool->threads];
+        next->pool = pool;
+        next->index = pool->threads;
         if (pthread_create(&next->thread, &attributes, work, next) != 0)
             break;
     }
     pthread_attr_destroy(&attributes);
-    if (pool->worker_count == threads - 1)
+    if (pool->threads == threads)
         return pool;
-    gr_fail(err, GR_ERROR_MEMORY, "could start only %d of %d threads", pool->worker_count + 1, threads);
+    gr_fail(err, GR_ERROR_MEMORY, "could start only %d of %d threads", pool->threads, threads);
     gr_pool_destroy(pool);
     return NULL;
 }
@@ -129,7 +150,7 @@ void gr_pool_destroy(gr_pool *pool)
 {
     pool->quit = true;
     announce(pool);
-    for (int i = 0; i < pool->worker_count; i++)
+    for (int i = 1; i < pool->threads; i++)
         pthread_join(pool->workers[i].thread, NULL);
     pthread_cond_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->mutex);

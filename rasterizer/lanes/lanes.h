@@ -23,6 +23,7 @@ typedef float vf __attribute__((vector_size(4 * LANES)));
 typedef int32_t vi __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vu __attribute__((vector_size(4 * LANES)));
 typedef uint16_t vs __attribute__((vector_size(4 * LANES))); /* twice the lanes */
+typedef int16_t vh __attribute__((vector_size(4 * LANES)));  /* twice the lanes */
 typedef double vd __attribute__((vector_size(4 * LANES)));   /* half the lanes */
 typedef int64_t vl __attribute__((vector_size(4 * LANES)));  /* half the lanes */
 typedef int32_t vi4 __attribute__((vector_size(16)));        /* one 2x2 quad */

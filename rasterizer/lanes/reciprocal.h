@@ -34,12 +34,12 @@ INLINE vf with_inverse_exponent(vu mantissa, vf a)
  * for each bit j of h. The two halves of a lane take the upper and the lower rows. */
 INLINE vu folded_square(vu x)
 {
-    typedef int16_t signed_halves __attribute__((vector_size(4 * LANES)));
+
     vu h = x >> 9, l = x & 511, squared = (vu)((vs)h * (vs)(h + h));
     vs rows = (vs)(l >> 1 | l >> 5 << 16), bits = (vs)(h << 9 | (h & 7) << 29), sum = (vs)squared;
     UNROLL
     for (int i = 0; i < 4; i++)
-        sum += rows >> i & (vs)((signed_halves)(bits << i) >> 15);
+        sum += rows >> i & (vs)((vh)(bits << i) >> 15);
     return ((vu)sum & 0xffff) + ((vu)sum >> 16);
 }
 

@@ -175,11 +175,12 @@ static void solve_plane(gr_depth_plane *plane, const factors *f, const vf v[3])
     const vm *is = f->basis->base_is;
     vf base = pick(is, v, 0);
     parts d1 = split(difference(pick(is, v, 1), base)), d2 = split(difference(pick(is, v, 2), base));
-    vu first[2], second[2];
-    booth_products(first, d1.mantissa, f->per_x[0].mantissa, f->per_y[0].mantissa);
-    booth_products(second, d2.mantissa, f->per_x[1].mantissa, f->per_y[1].mantissa);
-    fixed_sum a = add_products(first[0], d1, f->per_x[0], second[0], d2, f->per_x[1], 27);
-    fixed_sum b = add_products(first[1], d1, f->per_y[0], second[1], d2, f->per_y[1], 27);
+    vu products[2][2];
+    booth_products(products, (vi[]){d1.mantissa, d2.mantissa},
+                   (const vi[][2]){{f->per_x[0].mantissa, f->per_x[1].mantissa},
+                                   {f->per_y[0].mantissa, f->per_y[1].mantissa}});
+    fixed_sum a = add_products(products[0][0], d1, f->per_x[0], products[0][1], d2, f->per_x[1], 27);
+    fixed_sum b = add_products(products[1][0], d1, f->per_y[0], products[1][1], d2, f->per_y[1], 27);
     plane->a = scaled(to_float(a.value), a.exponent);
     plane->b = scaled(to_float(b.value), b.exponent);
     pin_plane(plane, f, pick(f->basis->anchor_is, v, 0));
@@ -206,10 +207,10 @@ static void add_bias(gr_depth_plane *plane, const gr_depth_bias *state, vf unit)
 {
     parts steepest = split(max_f(abs_f(plane->a), abs_f(plane->b))), slope = split(splat_f(state->slope));
     parts step = split(unit), steps = split(splat_f(state->constant));
-    vu sloped[2], constant[2];
-    booth_products(sloped, steepest.mantissa, slope.mantissa, slope.mantissa);
-    booth_products(constant, step.mantissa, steps.mantissa, steps.mantissa);
-    fixed_sum sum = add_products(sloped[0], steepest, slope, constant[0], step, steps, 30);
+    vu products[2][2];
+    booth_products(products, (vi[]){steepest.mantissa, step.mantissa},
+                   (const vi[2][2]){{slope.mantissa, steps.mantissa}});
+    fixed_sum sum = add_products(products[0][0], steepest, slope, products[0][1], step, steps, 30);
     vf leading = to_float(sum.value);
     vf bias = scaled(leading, sum.exponent),
        bias_low = scaled(to_float(sum.value - to_int(leading)), sum.exponent);

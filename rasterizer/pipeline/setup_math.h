@@ -64,20 +64,41 @@ INLINE vi aligned(vu magnitude, vi shift, vi sign)
     return ((vi)(magnitude >> (vu)min_i(shift, splat_i(31))) ^ sign) - sign;
 }
 
-/* x * y / 2^17 for two y, by the radix-4 digits of x, each row rounded. The rows from 2^17 up are exact. */
-INLINE void booth_products(vu products[2], vi x, vi y0, vi y1)
+/* The low 16 bits of two numbers, in the halves of each lane. */
+INLINE vs low_halves(vi first, vi second)
 {
-    vi y[2] = {y0, y1};
+    return (vs)(((vu)first & 0xffff) | (vu)second << 16);
+}
+
+/* x * y / 2^17, less `dropped` in units of 2^-13. That leaves an integer but for a small error. */
+INLINE vu less_dropped(vi x, vi y, vi dropped)
+{
+    vu even = (vu)x & ~1U, low = even & 0x1ffff, y_low = (vu)y & 0x1fff;
+    vu fraction = (low * ((vu)y >> 13) + (low * y_low >> 13)) << 1; /* in units of 2^-5 */
+    vi rounded = ((vi)fraction - (dropped >> 8) + 16) >> 5;
+    return (even >> 17) * (vu)y + (vu)rounded + (vu)(((y & -(x & 1)) + 0x10000) >> 17);
+}
+
+/* products[k][i] = x[i] * y[k][i] / 2^17, by the radix-4 digits of x, each row rounded half away from zero.
+ * That is the exact product less what the roundings drop. Only 8 rows drop anything, and what they drop
+ * is in their low 16 bits, so the halves of a lane serve both x. */
+INLINE void booth_products(vu products[2][2], const vi x[2], const vi y[2][2])
+{
+    vs digits = low_halves(x[0] >> 1, x[1] >> 1),
+       rows[2] = {low_halves(y[0][0], y[0][1]), low_halves(y[1][0], y[1][1])};
+    vh dropped[2] = {{0}}, carry = {0};
     UNROLL
-    for (int k = 0; k < 2; k++)
-        products[k] = (vu)((x + 0x10000) >> 17) * (vu)y[k] + (vu)(((y[k] & -(x & 1)) + 0x10000) >> 17);
-    UNROLL
-    for (int i = 1; i < 17; i += 2) {
-        vi digit = ((vi)((vu)x << (30 - i)) >> 30) + (i == 1 ? splat_i(0) : x >> (i - 1) & 1);
-        vi rounding = (digit >> 31) + (1 << (16 - i));
+    for (int i = 0; i < 16; i += 2) {
+        vh pair = (vh)(digits << (14 - i)) >> 14, digit = pair - carry, negative = digit >> 15;
+        carry = pair >> 15;
         UNROLL
         for (int k = 0; k < 2; k++)
-            products[k] += (vu)((digit * y[k] + rounding) >> (17 - i));
+            dropped[k] += (vh)((vs)digit * (rows[k] << i) + (vs)negative) >> 3;
+    }
+    UNROLL
+    for (int k = 0; k < 2; k++) {
+        products[k][0] = less_dropped(x[0], y[k][0], (vi)((vu)dropped[k] << 16) >> 16);
+        products[k][1] = less_dropped(x[1], y[k][1], (vi)dropped[k] >> 16);
     }
 }
 
