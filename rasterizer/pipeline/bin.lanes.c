@@ -106,9 +106,14 @@ static bool sort_into_bins(const gr_geometry *g)
         return false;
     int32_t *in_tile = worker->tile_counts, start = 0;
     size_t bin_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (in_tile[placements[i].tile]++ == 0)
-            bins[bin_count++].tile = placements[i].tile;
+    for (size_t i = 0, run; i < count; i += run) {
+        int tile = placements[i].tile;
+        for (run = 1; i + run < count && placements[i + run].tile == tile;)
+            run++;
+        if (in_tile[tile] == 0)
+            bins[bin_count++].tile = tile;
+        in_tile[tile] += (int32_t)run;
+    }
     for (size_t i = 0; i < bin_count; i++) {
         int tile = bins[i].tile;
         bins[i] = (gr_bin){g->chunk,      worker, g->vertices, worker->primitives.count + (size_t)start,
@@ -117,11 +122,16 @@ static bool sort_into_bins(const gr_geometry *g)
         start += bins[i].count;
     }
     const int32_t *corners = g->corners, *ids = g->ids;
-    for (size_t i = 0; i < count; i++) {
-        int32_t position = placements[i].position;
-        gr_primitive_ref *ref = &sorted[in_tile[placements[i].tile]++];
-        memcpy(ref->corner, corners + 3 * position, sizeof ref->corner);
-        ref->id = ids ? ids[position] : position;
+    for (size_t i = 0; i < count;) {
+        int tile = placements[i].tile;
+        gr_primitive_ref *ref = &sorted[in_tile[tile]];
+        for (; i < count && placements[i].tile == tile; i++, ref++) {
+            int32_t position = placements[i].position;
+            memcpy(ref, corners + 3 * position,
+                   sizeof *ref); /* one move; the id then replaces what follows */
+            ref->id = ids ? ids[position] : position;
+        }
+        in_tile[tile] = (int32_t)(ref - sorted);
     }
     for (size_t i = 0; i < bin_count; i++)
         in_tile[bins[i].tile] = 0;

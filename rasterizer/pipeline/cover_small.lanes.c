@@ -54,13 +54,17 @@ INLINE vi outside_box(gr_box box, vi x, vi y)
 void gr_cover_small(gr_tile *t, int first, int end)
 {
     const gr_quad_bounds *bounds = &t->setup.bounds;
+    enum { USUAL_QUADS = 16 }; /* listing that many regardless spares a branch that cannot be predicted */
     int32_t candidates[LANES * SMALL_QUADS + LANES];
     vi sizes = bounds->columns * bounds->rows;
     int total = 0;
     for (int lane = first; lane < end; lane++) {
         vi numbered = lane_index() + (lane << LANE_SHIFT);
         store_i(candidates + total, numbered);
-        for (int i = LANES; i < sizes[lane]; i += LANES)
+        UNROLL
+        for (int i = LANES; i < USUAL_QUADS; i += LANES)
+            store_i(candidates + total + i, numbered + i);
+        for (int i = USUAL_QUADS; i < sizes[lane]; i += LANES)
             store_i(candidates + total + i, numbered + i);
         total += sizes[lane];
     }
@@ -70,7 +74,7 @@ void gr_cover_small(gr_tile *t, int first, int end)
     const gr_box box = t->box;
     const vi corner = bounds->x | bounds->y << 16, columns = bounds->columns;
     const vf per_column = 1 / to_float(columns);
-    int count = t->queue.count;
+    vi where[SMALL_QUADS + 1], cover[SMALL_QUADS + 1];
     for (int i = 0; i < total; i += LANES) {
         vi candidate = load_i(candidates + i), lane = candidate >> LANE_SHIFT, number = candidate & 0xffff;
         vi row = to_int((to_float(number) + 0.5F) * permute_f(per_column, lane));
@@ -90,9 +94,11 @@ void gr_cover_small(gr_tile *t, int first, int end)
         vi x = (permute_i(corner, lane) & 0xffff) + dx, y = (permute_i(corner, lane) >> 16) + dy;
         if ((box.x0 | box.y0 | box.x1 | box.y1) & 1)
             missed |= outside_box(box, x, y);
-        vi cover = select_i(lt_i(lane_index(), splat_i(total - i)), missed ^ 15, splat_i(0));
-        count =
-            append_quads(&t->queue, count, lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y), cover);
+        cover[i / LANES] = select_i(lt_i(lane_index(), splat_i(total - i)), missed ^ 15, splat_i(0));
+        where[i / LANES] = lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y);
     }
+    int count = t->queue.count;
+    for (int i = 0; i < total; i += LANES)
+        count = append_quads(&t->queue, count, where[i / LANES], cover[i / LANES]);
     t->queue.count = count;
 }

@@ -180,11 +180,14 @@ static void queue_depths(const gr_tile *t, vf *depths, int32_t *quads, int first
 {
     int samples = t->pass->samples;
     const uint8_t *position = sample_position(samples, sample);
+    gr_group_depth groups[BATCH_VECTORS / 4];
     for (int i = 0; i < count; i += LANES) {
         vi where = load_i(t->queue.where + first + i);
         store_i(quads + i, where & (TILE_PIXELS - 1));
-        evaluate_depth(depths + i / QUADS, &t->setup, load_group(t, where), samples, position);
+        groups[i / LANES] = restart_group(&t->setup, load_group(t, where), samples);
     }
+    for (int i = 0; i < count; i += LANES)
+        evaluate_depth(depths + i / QUADS, &groups[i / LANES], position);
 }
 
 INLINE void test_queue(gr_tile *t, const tester *d)
@@ -195,7 +198,10 @@ INLINE void test_queue(gr_tile *t, const tester *d)
     int kept = 0;
     for (int first = 0, total = queue->count; first < total; first += STEP) {
         int count = min_int(total - first, STEP);
-        vu passed[STEP / LANES] = {{0}};
+        vu passed[STEP / LANES];
+        UNROLL
+        for (int i = 0; i < STEP / LANES; i++)
+            passed[i] = splat_u(0);
         for (int sample = 0; sample < t->pass->samples; sample++) {
             vf depths[BATCH_VECTORS];
             int32_t quads[STEP + LANES];

@@ -38,13 +38,17 @@ INLINE gr_group load_group(const gr_tile *t, vi where)
     return (gr_group){where >> LANE_SHIFT, OFFSET_X(where) + t->x, OFFSET_Y(where) + t->y};
 }
 
-INLINE void to_pixel_order(vf values[4])
+/* Multiplies, and turns four vectors that hold a pixel of each quad into four of whole quads. */
+INLINE void to_pixel_order(void *out, const vf values[4], const vf factors[4])
 {
-    vi rows[4] = {(vi)values[0], (vi)values[1], (vi)values[2], (vi)values[3]};
+    vi rows[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] = (vi)(values[i] * factors[i]);
     transpose_quads(rows);
     UNROLL
     for (int i = 0; i < 4; i++)
-        values[i] = (vf)rows[i];
+        store_i((int32_t *)out + i * LANES, rows[i]);
 }
 
 /* A float per lane, as doubles. */
@@ -106,19 +110,26 @@ INLINE gr_block restart_depth(const gr_setup *setup, vi lane, vi centre_x, vi ce
         a * per_unit, b * per_unit, unit, {{c.half[0] * low_d(per_unit), c.half[1] * high_d(per_unit)}}};
 }
 
-/* The result is in pixel order. */
-INLINE void evaluate_depth(vf out[4], const gr_setup *setup, gr_group g, int samples,
-                           const uint8_t position[2])
+/* A group's blocks, and the steps from their centres to those of its quads. */
+typedef struct gr_group_depth {
+    gr_block block;
+    vf x, y;
+} gr_group_depth;
+
+INLINE gr_group_depth restart_group(const gr_setup *setup, gr_group g, int samples)
 {
     int half_width = samples == 1 ? 4 : samples == 8 ? 1 : 2, half_height = samples < 4 ? 4 : 2;
     vi centre_x = (g.x & -2 * half_width) + half_width, centre_y = (g.y & -2 * half_height) + half_height;
-    gr_block block = restart_depth(setup, g.lane, centre_x, centre_y);
-    evaluate(out, block.a, block.b, block.c, widen(to_float(g.x + 1 - centre_x)),
-             widen(to_float(g.y + 1 - centre_y)), position);
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        out[i] *= block.unit;
-    to_pixel_order(out);
+    return (gr_group_depth){restart_depth(setup, g.lane, centre_x, centre_y), to_float(g.x + 1 - centre_x),
+                            to_float(g.y + 1 - centre_y)};
+}
+
+/* The result is in pixel order. */
+INLINE void evaluate_depth(void *out, const gr_group_depth *g, const uint8_t position[2])
+{
+    vf depths[4];
+    evaluate(depths, g->block.a, g->block.b, g->block.c, widen(g->x), widen(g->y), position);
+    to_pixel_order(out, depths, (vf[]){g->block.unit, g->block.unit, g->block.unit, g->block.unit});
 }
 
 #endif

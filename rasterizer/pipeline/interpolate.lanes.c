@@ -2,13 +2,6 @@
 #include "rasterizer/lanes/reciprocal.h"
 #include "rasterizer/pipeline/evaluate.h"
 
-INLINE void store_group(gr_row row, int quad, const vf values[4])
-{
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        store_f((float *)row + 4 * quad + i * LANES, values[i]);
-}
-
 INLINE void store_flat(gr_row row, int quad, vf per_primitive, const vi lanes[4])
 {
     UNROLL
@@ -16,17 +9,16 @@ INLINE void store_flat(gr_row row, int quad, vf per_primitive, const vi lanes[4]
         store_f((float *)row + 4 * quad + i * LANES, permute_f(per_primitive, lanes[i]));
 }
 
-INLINE void evaluate_plane(vf out[4], const gr_plane *plane, vi lane, wide x, wide y)
+/* The sums, which are still to be multiplied by the unit that this returns. */
+INLINE vf evaluate_plane(vf out[4], const gr_plane *plane, vi lane, wide x, wide y)
 {
-    vf c = permute_f(plane->c, lane), unit = permute_f(plane->unit, lane);
+    vf c = permute_f(plane->c, lane);
     if (plane->level)
         out[0] = out[1] = out[2] = out[3] = trunc_f(c);
     else
         evaluate(out, permute_f(plane->a, lane), permute_f(plane->b, lane), widen(c), x, y,
                  sample_position(1, 0));
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        out[i] *= unit;
+    return permute_f(plane->unit, lane);
 }
 
 static void interpolate_planes(gr_tile *t, vi where, int quad)
@@ -38,36 +30,31 @@ static void interpolate_planes(gr_tile *t, vi where, int quad)
     gr_group g = load_group(t, where);
     wide x = widen(to_float(g.x + 1 - permute_i(setup->basis.origin_x, g.lane)));
     wide y = widen(to_float(g.y + 1 - permute_i(setup->basis.origin_y, g.lane)));
-    vf values[4], w[4] = {{0}};
-    evaluate_plane(values, &setup->inverse_w, g.lane, x, y);
-    if (smooth > 0 && setup->inverse_w.level) {
-        w[0] = w[1] = w[2] = w[3] = permute_f(setup->level_w, g.lane);
-    } else if (smooth > 0) {
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            w[i] = rcp_of_close(values[i]);
-    }
-    if (shader->reads_w) {
-        to_pixel_order(values);
-        store_group(t->fragments.coord[3], quad, values);
-    }
+    /* Two loops, since each is a long chain and the processor overlaps only short ones. */
+    vf inverse_w[4], sums[GR_MAX_VARYINGS][4], units[GR_MAX_VARYINGS], w[4];
+    vf unit = evaluate_plane(inverse_w, &setup->inverse_w, g.lane, x, y);
+    for (int k = 0; k < planes; k++)
+        units[k] = evaluate_plane(sums[k], &setup->varyings[k], g.lane, x, y);
+    if (shader->reads_w)
+        to_pixel_order((float *)t->fragments.coord[3] + 4 * quad, inverse_w, (vf[]){unit, unit, unit, unit});
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        w[i] = !smooth                  ? splat_f(1)
+               : setup->inverse_w.level ? permute_f(setup->level_w, g.lane)
+                                        : rcp_of_close(inverse_w[i] * unit);
     for (int k = 0; k < planes; k++) {
         if (k == smooth)
             w[0] = w[1] = w[2] = w[3] = splat_f(1);
-        evaluate_plane(values, &setup->varyings[k], g.lane, x, y);
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            values[i] *= w[i];
-        to_pixel_order(values);
-        store_group(t->fragments.varyings[k], quad, values);
+        const vf *sum = sums[k];
+        to_pixel_order((float *)t->fragments.varyings[k] + 4 * quad,
+                       (vf[]){sum[0] * units[k], sum[1] * units[k], sum[2] * units[k], sum[3] * units[k]}, w);
     }
 }
 
 static void interpolate_depth(gr_tile *t, vi where, gr_row row, int quad, const uint8_t position[2])
 {
-    vf depth[4];
-    evaluate_depth(depth, &t->setup, load_group(t, where), t->pass->samples, position);
-    store_group(row, quad, depth);
+    gr_group_depth group = restart_group(&t->setup, load_group(t, where), t->pass->samples);
+    evaluate_depth((float *)row + 4 * quad, &group, position);
 }
 
 INLINE void store_position(gr_tile *t, vi where, int quad)

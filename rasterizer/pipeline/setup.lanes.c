@@ -165,13 +165,8 @@ INLINE void pin_plane(gr_depth_plane *plane, const factors *f, vf anchor_value)
     plane->c_low = scaled(high - sum + low, largest - 30);
 }
 
-/* c is the constant's first 24 bits, and c_low all the rest of the adder's sum. */
-static void solve_plane(gr_depth_plane *plane, const factors *f, const vf v[3])
+static void solve_slopes(gr_depth_plane *plane, const factors *f, const vf v[3])
 {
-    if (all(eq_f(v[0], v[1]) & eq_f(v[0], v[2]))) {
-        *plane = (gr_depth_plane){.c = v[0]};
-        return;
-    }
     const vm *is = f->basis->base_is;
     vf base = pick(is, v, 0);
     parts d1 = split(difference(pick(is, v, 1), base)), d2 = split(difference(pick(is, v, 2), base));
@@ -183,7 +178,22 @@ static void solve_plane(gr_depth_plane *plane, const factors *f, const vf v[3])
     fixed_sum b = add_products(products[1][0], d1, f->per_y[0], products[1][1], d2, f->per_y[1], 27);
     plane->a = scaled(to_float(a.value), a.exponent);
     plane->b = scaled(to_float(b.value), b.exponent);
-    pin_plane(plane, f, pick(f->basis->anchor_is, v, 0));
+}
+
+/* c is the constant's first 24 bits, and c_low all the rest of the adder's sum. */
+static void solve_planes(gr_depth_plane *planes, const factors *f, vf (*values)[3], int count)
+{
+    bool constant[GR_MAX_VARYINGS + 1];
+    for (int k = 0; k < count; k++) {
+        constant[k] = all(eq_f(values[k][0], values[k][1]) & eq_f(values[k][0], values[k][2]));
+        if (constant[k])
+            planes[k] = (gr_depth_plane){.c = values[k][0]};
+        else
+            solve_slopes(&planes[k], f, values[k]);
+    }
+    for (int k = 0; k < count; k++)
+        if (!constant[k])
+            pin_plane(&planes[k], f, pick(f->basis->anchor_is, values[k], 0));
 }
 
 /* Cuts a constant held as two floats to the 29 bits that the GPU keeps. */
@@ -235,7 +245,7 @@ void gr_set_up_depth(gr_tile *t)
     gr_depth_plane *plane = &t->setup.depth;
     factors f;
     load_factors(&f, t);
-    solve_plane(plane, &f, t->setup.at[VERTEX_Z]);
+    solve_planes(plane, &f, &t->setup.at[VERTEX_Z], 1);
     if (NUDGED(t->draw))
         gr_nudge_depth_plane(plane, t->draw, bias_unit(t->pass->depth.format, t->setup.at[VERTEX_Z]));
     keep_constant(plane, low_d(plane->c) + low_d(plane->c_low), high_d(plane->c) + high_d(plane->c_low));
@@ -244,10 +254,8 @@ void gr_set_up_depth(gr_tile *t)
     t->setup.has_depth = true;
 }
 
-static void set_up_plane(gr_plane *to, const factors *f, const vf v[3])
+INLINE void scale_plane(gr_plane *to, gr_depth_plane plane)
 {
-    gr_depth_plane plane;
-    solve_plane(&plane, f, v);
     vf unit = interpolator_unit(plane.a, plane.b, plane.c);
     /* Without slopes the result is c itself, so keep it clear of the rule for negative sums. */
     vm level = eq_f(plane.a, splat_f(0)) & eq_f(plane.b, splat_f(0));
@@ -273,7 +281,7 @@ void gr_set_up_varyings(gr_tile *t)
     const gr_shader *shader = t->draw->shader;
     int smooth = shader->varying_counts[GR_SMOOTH],
         planes = smooth + shader->varying_counts[GR_NOPERSPECTIVE];
-    vf values[GR_MAX_VARYINGS][3];
+    vf with_inverse_w[1 + GR_MAX_VARYINGS][3], (*values)[3] = with_inverse_w + 1;
     set_float_mode(FLOAT_NEAREST);
     gather_varyings(values, setup, t->draw->varyings, smooth);
     set_float_mode(FLOAT_TOWARD_ZERO);
@@ -282,11 +290,14 @@ void gr_set_up_varyings(gr_tile *t)
     if (planes > 0 || shader->reads_w) {
         factors f;
         load_factors(&f, t);
-        set_up_plane(&setup->inverse_w, &f, setup->at[VERTEX_INVERSE_W]);
+        gr_depth_plane solved[1 + GR_MAX_VARYINGS];
+        memcpy(with_inverse_w[0], setup->at[VERTEX_INVERSE_W], sizeof with_inverse_w[0]);
+        solve_planes(solved, &f, with_inverse_w, 1 + planes);
+        scale_plane(&setup->inverse_w, solved[0]);
         if (smooth > 0 && any(eq_f(setup->inverse_w.a, splat_f(0)) & eq_f(setup->inverse_w.b, splat_f(0))))
             setup->level_w = rcp(setup->inverse_w.c * setup->inverse_w.unit);
         for (int k = 0; k < planes; k++)
-            set_up_plane(&setup->varyings[k], &f, values[k]);
+            scale_plane(&setup->varyings[k], solved[1 + k]);
     }
     setup->has_varyings = true;
 }
