@@ -2,7 +2,7 @@
 #include "scenes/builtin/props.h"
 #include "scenes/builtin/shadow_scenes.h"
 
-enum { BAYS = 22, BARS = 11 };
+enum { BAYS = 21, BARS = 11 };
 #define BAY_LENGTH 4.0
 
 /* One bay of railing, along -Z from the origin. */
@@ -26,7 +26,7 @@ static void add_colonnade(gr_scene *scene, const gr_material *marble)
     const gr_mesh *lintel = gr_tile(gr_shape_box(scene, 0.8, 0.45, BAY_LENGTH - 0.03), 0.3, 0.3);
     const gr_material *iron = gr_add_glazed(scene, "iron", 0x204840);
     for (int i = 0; i < BAYS; i++) {
-        double z = 5.2 - BAY_LENGTH * i;
+        double z = 1.2 - BAY_LENGTH * i;
         gr_add_object(scene, "column", column, marble, gr_place(-2.7, -0.02, z, 50.0 * i, 1));
         gr_add_object(scene, "lintel", lintel, marble, gr_translation(-2.7, 3.98, z - BAY_LENGTH / 2));
         gr_add_object(scene, "railing", bars, iron, gr_translation(-2.7, 0, z));
@@ -48,6 +48,8 @@ static void add_far_side(gr_scene *scene, const gr_material *marble)
     for (int i = 0; i < 10; i++)
         gr_add_object(scene, "cypress", cypress, leaves,
                       gr_place(6.2, -0.1, -9 - 7.5 * i, 70.0 * i, 5.5 + 1.5 * gr_hash_unit((uint32_t)i + 1)));
+    /* Behind the camera, so that the original PSM must slide back. */
+    gr_add_object(scene, "cypress", cypress, leaves, gr_place(-9, -0.1, 5, 0, 6));
     /* Out of view, and taller than anything near it. */
     gr_add_object(scene, "cypress", cypress, leaves,
                   gr_mul(gr_place(-12, -0.1, 1.5, 0, 12), gr_scaling(0.45, 1, 0.45)));
@@ -64,6 +66,9 @@ void gr_scene_avenue(gr_scene *scene)
                   gr_translation(0.4, 0, -42));
     gr_add_object(scene, "lawn", gr_tile(gr_shape_plane(scene, 150, 108, 27), 0.3, 0.3), lawn,
                   gr_translation(0, -0.08, -42));
+    /* The ground would reach behind a warp's centre, where GPUs differ in how they clip. */
+    for (int i = 0; i < scene->object_count; i++)
+        scene->objects[i].casts_shadow = false;
     add_colonnade(scene, marble);
     add_far_side(scene, marble);
     gr_add_object(scene, "gate", gr_tile(gr_prop_arch(scene, 11, 13, 3, 2.2), 0.2, 0.2), bricks,
