@@ -11,9 +11,9 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         &gr_technique_linear_depth,
 
-        // &gr_technique_thickness,
+        &gr_technique_thickness,
 
-        // &gr_technique_particle_lighting,
+        &gr_technique_particle_lighting,
 
         &gr_technique_relief,
 
@@ -37,7 +37,7 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         &gr_technique_transparent_shadow_map,
 
-        // &gr_technique_stencil_shadows,
+        &gr_technique_stencil_shadows,
 
         &gr_technique_noise_sky,
 

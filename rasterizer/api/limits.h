@@ -24,6 +24,7 @@ enum {
     GR_MAX_SCENE_LIGHTS = 256,
     GR_MAX_SHADOW_LIGHTS = 16, /* lights with a shadow map, in one frame */
     GR_MAX_SCENE_PARTICLES = 1000000,
+    GR_MAX_VOLUME_MATERIALS = 16, /* among the objects whose thickness is measured */
 };
 
 #endif

@@ -1,4 +1,5 @@
 #include "techniques/hdr-post/post.h"
+#include "techniques/shared/gaussian.h"
 
 GR_SHADER(post_fog);
 GR_SHADER(post_reduce);
@@ -60,23 +61,12 @@ static gr_draw *add_pair_pass(gr_recorder *rec, buffer_pair *pair, const char *l
     return gr_draw_fullscreen(rec, gr_add_pass(rec->frame, &desc), NULL, shader);
 }
 
-static void gaussian_weights(float weights[BLUR_RADIUS + 1])
-{
-    double curve[BLUR_RADIUS + 1], sum = 0;
-    for (int i = 0; i <= BLUR_RADIUS; i++) {
-        curve[i] = gr_exp(-0.5 * i * i / (BLUR_SIGMA * BLUR_SIGMA));
-        sum += i == 0 ? curve[i] : 2 * curve[i];
-    }
-    for (int i = 0; i <= BLUR_RADIUS; i++)
-        weights[i] = (float)(curve[i] / sum);
-}
-
 static buffer_pair blur(gr_recorder *rec, buffer_pair source, const char *label, bool vertical)
 {
     buffer_pair blurred;
     gr_draw *draw = add_pair_pass(rec, &blurred, label, &gr_shader_post_blur);
     float weights[BLUR_RADIUS + 1];
-    gaussian_weights(weights);
+    gr_gaussian_weights(weights, BLUR_RADIUS, BLUR_SIGMA);
     GR_SET(draw, "weights", weights);
     gr_set_int(draw, "vertical", vertical);
     gr_set_texture(draw, "picture", source.picture, GR_NEAREST_CLAMP);

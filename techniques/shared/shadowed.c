@@ -41,7 +41,7 @@ static void draw_solids(gr_recorder *rec, gr_pass *pass, const gr_shadowed_light
     gr_brush brush = {pass, &camera, lights->shader, GR_OPAQUE_STATE};
     for (int light = 0; pass && light < rec->scene->light_count; light++) {
         int first = pass->draw_count;
-        gr_draw_solids(rec, &brush, GR_SOLID_ROLES, NULL, NULL);
+        gr_draw_solids(rec, &brush, GR_SOLID_ROLES & ~lights->left_out, NULL, NULL);
         for (int i = first; i < pass->draw_count; i++)
             set_light(rec, pass->draws[i], lights, light, false);
         brush.state = gr_additive_state(GR_OPAQUE_STATE);
@@ -64,19 +64,26 @@ void gr_draw_shadowed_transparent(gr_recorder *rec, gr_pass *pass, const gr_shad
     gr_visit_transparent(rec, &(gr_brush){pass, &camera, lights->shader}, draw_blended_side, lights);
 }
 
-gr_pass *gr_present_shadowed(gr_recorder *rec, const gr_shadowed_lights *lights)
+gr_pass *gr_add_shadowed_scene(gr_recorder *rec, const gr_shadowed_lights *lights)
 {
     gr_viewpoint camera = gr_camera_viewpoint(rec);
     gr_texture *radiance = gr_add_target(rec, "radiance", GR_FORMAT_RGBA16F);
     gr_pass *pass = gr_begin_pass(rec, "scene", radiance, gr_add_depth_target(rec, "depth"));
     if (rec->scene->light_count == 0) {
-        gr_draw_scene(rec, pass, &camera, GR_ALL_ROLES);
+        gr_draw_scene(rec, pass, &camera, GR_ALL_ROLES & ~lights->left_out);
     } else {
         draw_solids(rec, pass, lights);
         gr_draw_sky(rec, pass, &camera);
         gr_draw_shadowed_transparent(rec, pass, lights);
     }
-    gr_present(rec, radiance);
+    return pass;
+}
+
+gr_pass *gr_present_shadowed(gr_recorder *rec, const gr_shadowed_lights *lights)
+{
+    gr_pass *pass = gr_add_shadowed_scene(rec, lights);
+    if (pass)
+        gr_present(rec, pass->desc.color[0].view.texture);
     return pass;
 }
 

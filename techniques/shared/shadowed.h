@@ -19,6 +19,7 @@ typedef struct gr_shadowed_lights {
     /* Optional: sets what that shader adds. */
     void (*each_draw)(gr_draw *draw, int light, const void *user);
     const void *user;
+    gr_roles left_out; /* solid roles that the technique draws itself */
 } gr_shadowed_lights;
 
 /* Room for a map per light, as long as the frame lives. Fails if over GR_MAX_SHADOW_LIGHTS cast shadows. */
@@ -27,7 +28,9 @@ gr_shadow_map *gr_alloc_shadow_maps(gr_recorder *rec, gr_error *err);
 /* The transparent objects, back to front, in the scene's fog. */
 void gr_draw_shadowed_transparent(gr_recorder *rec, gr_pass *pass, const gr_shadowed_lights *lights);
 
-/* Adds the pass "scene", with all objects and the sky, into "radiance" and "depth"; then "final". */
+/* Adds the pass "scene", with all objects and the sky, into "radiance" and "depth". */
+gr_pass *gr_add_shadowed_scene(gr_recorder *rec, const gr_shadowed_lights *lights);
+/* The same, and then "final". */
 gr_pass *gr_present_shadowed(gr_recorder *rec, const gr_shadowed_lights *lights);
 
 /* An adapt function: puts a bare mesh on a floor that is pale and plain enough to show shadows. */

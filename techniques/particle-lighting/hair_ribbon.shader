@@ -1,0 +1,15 @@
+// A ribbon as the camera sees it.
+#include "techniques/particle-lighting/scatter.glsl"
+#include "techniques/shared/material.glsl"
+
+void vertex()
+{
+    transform_vertex();
+    scatter_vertex(view_position, material.albedo * textureLod(albedo_map, in_uv, 0.0).rgb);
+}
+
+void fragment()
+{
+    float alpha = material_color(uv).a;
+    color = scatter(alpha);
+}

@@ -1,0 +1,27 @@
+// The share of a directional light that gets through particles and hair. gr_offer_volume_map sets this.
+
+uniform sampler2D volume_map; // bilinear; its border is empty, so T is 1 outside it
+uniform mat4 volume_matrix;   // from view space to (u, v, linear light depth)
+uniform float volume_sigma;
+option bool volume_casts;
+
+// `located` is volume_matrix times a point.
+float volume_transmittance(vec3 located)
+{
+    vec4 stored = textureLod(volume_map, located.xy, 0.0);
+    float z0 = stored.r;
+    float z1 = 1.0 - stored.g;
+    float D = stored.a;
+    float crossed = saturate((located.z - z0) / max(z1 - z0, 1e-5));
+    float T = exp(-volume_sigma * D * crossed);
+    return T;
+}
+
+// The same for a point in view space.
+float volume_shadow(vec3 p)
+{
+    float T = 1.0;
+    if (volume_casts)
+        T = volume_transmittance((volume_matrix * vec4(p, 1.0)).xyz);
+    return T;
+}
