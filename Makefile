@@ -93,7 +93,7 @@ CLANG_TIDY ?= clang-tidy
 LINTED = $(filter $(ONLY)%,$(filter %.c,$(call sources,rasterizer scenes techniques golden tests docs)))
 WIDEST = $(lastword $(filter-out trace,$(GR_VARIANTS)))
 TIDY = $(call gr_step,TIDY) $(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(STB_FLAGS) \
-    $(GR_FLOAT_FLAGS)
+    $(GR_FLOAT_FLAGS) -fno-caret-diagnostics
 
 lint: $(addprefix lint/,$(LINTED)) $(addprefix lint-trace/,$(filter %.lanes.c,$(LINTED)))
 lint/%.c: %.c

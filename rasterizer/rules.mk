@@ -11,11 +11,6 @@ gr_step = $(if $(GR_SAYS_STEPS),printf '  %-8s%s\n' $(1) '$(or $(2),$@)';)
 .SILENT:
 endif
 
-# Otherwise `make clean all` would do both at once.
-ifneq ($(filter clean,$(MAKECMDGOALS)),)
-.NOTPARALLEL:
-endif
-
 # The objects of some sources. NAME.lanes.c and NAME.shader have one for each variant.
 gr_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.lanes.c,$(filter %.c,$(1)))) \
     $(foreach v,$(GR_VARIANTS),$(patsubst %.lanes.c,$(BUILD)/obj/%.$(v).o,$(filter %.lanes.c,$(1))) \
@@ -34,10 +29,12 @@ $(BUILD)/gen/%.shader.c: %.shader $(SHADERC)
 gr_precompiled = $(if $(filter avx%,$(1)),$(BUILD)/pch/$(1)/intrinsics.h.gch)
 gr_variant_flags = $(GR_FLAGS_$(1)) $(if $(call gr_precompiled,$(1)),-I$(BUILD)/pch/$(1) -include intrinsics.h)
 
-$(BUILD)/pch/%/intrinsics.h.gch:
+$(BUILD)/pch/%/intrinsics.h:
 	@mkdir -p $(@D)
-	echo '#include <immintrin.h>' >$(@D)/intrinsics.h
-	$(call gr_step,CC) $(COMPILE) $(GR_FLAGS_$*) -x c-header -c $(@D)/intrinsics.h -o $@
+	echo '#include <immintrin.h>' >$@
+
+$(BUILD)/pch/%/intrinsics.h.gch: $(BUILD)/pch/%/intrinsics.h
+	$(call gr_step,CC) $(COMPILE) $(GR_FLAGS_$*) -x c-header -c $< -o $@
 
 define gr_variant_rules
 $(BUILD)/obj/%.$(1).o: %.lanes.c | $(call gr_precompiled,$(1))
@@ -49,4 +46,9 @@ $(BUILD)/obj/%.shader.$(1).o: $(BUILD)/gen/%.shader.c | $(call gr_precompiled,$(
 endef
 $(foreach v,$(GR_VARIANTS),$(eval $(call gr_variant_rules,$(v))))
 
+# `make clean all` must do one after the other, and forget the files that it removes.
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+else
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+endif
