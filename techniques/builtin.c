@@ -43,7 +43,7 @@ const gr_technique *const *gr_builtin_techniques(void)
 
         &gr_technique_sketch,
 
-        // &gr_technique_showcase,
+        &gr_technique_showcase,
 
         NULL,
     };

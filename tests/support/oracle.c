@@ -28,6 +28,25 @@ gr_scene *oracle_new_scene(void)
     return scene;
 }
 
+static void record_and_run(oracle_frame *frame)
+{
+    gr_error err;
+    frame->frame = gr_record(frame->cache, &frame->settings, frame->scene, &err);
+    CHECK_OK(frame->frame, err);
+    frame->run = gr_run_create(gr_cache_context(frame->cache), frame->frame, &err);
+    CHECK_OK(frame->run, err);
+    CHECK_OK(gr_run_frame(frame->run, &err), err);
+}
+
+void oracle_render_again(oracle_frame *frame, const char *assignments)
+{
+    gr_run_destroy(frame->run);
+    gr_frame_destroy(frame->frame);
+    frame->settings = oracle_settings(frame->settings.technique, frame->settings.width,
+                                      frame->settings.height, assignments);
+    record_and_run(frame);
+}
+
 oracle_frame *oracle_render_scene(const gr_technique *technique, gr_scene *scene, int width, int height,
                                   const char *assignments)
 {
@@ -42,11 +61,7 @@ oracle_frame *oracle_render_scene(const gr_technique *technique, gr_scene *scene
     frame->scene = scene ? scene : gr_builtin_scene(frame->cache, &frame->settings, &err);
     CHECK_OK(frame->scene, err);
     frame->world = oracle_world_create(frame->scene, width, height);
-    frame->frame = gr_record(frame->cache, &frame->settings, frame->scene, &err);
-    CHECK_OK(frame->frame, err);
-    frame->run = gr_run_create(gr_cache_context(frame->cache), frame->frame, &err);
-    CHECK_OK(frame->run, err);
-    CHECK_OK(gr_run_frame(frame->run, &err), err);
+    record_and_run(frame);
     return frame;
 }
 

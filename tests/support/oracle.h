@@ -40,6 +40,8 @@ oracle_frame *oracle_render(const gr_technique *technique, gr_scene_builder *bui
                             const char *assignments);
 oracle_frame *oracle_render_scene(const gr_technique *technique, gr_scene *scene, int width, int height,
                                   const char *assignments);
+/* Renders the same scene with other settings, keeping its bakes and the images read so far. */
+void oracle_render_again(oracle_frame *frame, const char *assignments);
 /* An empty scene for oracle_render_scene. */
 gr_scene *oracle_new_scene(void);
 void oracle_free(oracle_frame *frame);

@@ -1,0 +1,11 @@
+// One side of a transparent object under one light, past the shadow casters and the smoke.
+#include "techniques/particle-lighting/volume_map.glsl"
+#include "techniques/shared/mesh.glsl"
+#include "techniques/shared/shadow.glsl"
+
+vec3 light_visibility(vec4 projected, vec3 L)
+{
+    return vec3(shadow_lookup(projected) * volume_shadow(view_position));
+}
+
+#include "techniques/shared/shadowed.glsl"
