@@ -52,7 +52,7 @@ static int sort_out_backdrop(gr_object *objects, const gr_scene *scene)
     int near_count = 0, last_free = scene->object_count - 1;
     for (int i = 0; i < scene->object_count; i++) {
         gr_object object = scene->objects[i];
-        /* Unlike a subject, a mesh that is packed with the rest needs no usable uvs for its occlusion. */
+        /* Unlike a subject, a mesh that is packed with the rest may have uvs that tile, or none. */
         object.subject = false;
         if (object.role == GR_ROLE_HAIR)
             object.role = GR_ROLE_OPAQUE;
@@ -93,17 +93,31 @@ static void dress(gr_draw *draw, const showcase *s, const gr_object *object)
     gr_set_int(draw, "relief_light_count", count);
 }
 
+/* With no bake, every vertex reads a white map, and any attribute will do for its place there. */
+static gr_occlusion no_occlusion(gr_recorder *rec, const gr_buffer *mesh_vertices)
+{
+    gr_buffer vertices = *mesh_vertices;
+    vertices.label = gr_label(rec->frame, "open-vertices-%d", rec->frame->buffer_count);
+    vertices.attributes[4] = (gr_attribute){"in_occlusion_uv", 2, offsetof(gr_vertex, uv)};
+    const gr_texture *white = gr_upload_map(rec, NULL);
+    return (gr_occlusion){white, gr_add_buffer(rec->frame, &vertices)};
+}
+
 typedef struct wardrobe {
     const showcase *showcase;
     const gr_object *objects;
-    const gr_occlusion *occlusion; /* of each of those */
+    const gr_occlusion *occlusion; /* of each of those, or NULL */
 } wardrobe;
 
 static void dress_with_occlusion(gr_draw *draw, const gr_object *object, const void *user)
 {
     const wardrobe *w = user;
     dress(draw, w->showcase, object);
-    gr_offer_occlusion(draw, &w->occlusion[object - w->objects]);
+    if (!draw || !draw->desc.vertices)
+        return;
+    gr_occlusion occlusion = w->occlusion ? w->occlusion[object - w->objects]
+                                          : no_occlusion(w->showcase->rec, draw->desc.vertices);
+    gr_offer_occlusion(draw, &occlusion);
     gr_set_float(draw, "occlusion_strength", (float)gr_number(w->showcase->rec->settings, "occlusion"));
 }
 
@@ -113,8 +127,9 @@ static bool fill_gbuffer(showcase *s, gr_error *err)
     gr_occlusion_options options = GR_DEFAULT_OCCLUSION;
     options.size = (int)gr_number(rec->settings, "occlusion-size");
     options.rays = 48;
-    wardrobe w = {s, rec->scene->objects, gr_add_occlusion(rec, options, err)};
-    if (!w.occlusion)
+    bool baked = enabled(rec, "occlusion");
+    wardrobe w = {s, rec->scene->objects, baked ? gr_add_occlusion(rec, options, err) : NULL};
+    if (baked && !w.occlusion)
         return false;
 
     s->gbuffer = gr_add_gbuffer(rec, s->camera, GR_NORMAL_STEREOGRAPHIC);
