@@ -78,7 +78,7 @@ bool gr_tolerance_can_refine(const gr_tolerance *tolerance)
 
 bool gr_tolerance_refine(gr_tolerance *tolerance, gr_error *err)
 {
-    int end = tolerance->trials ? 2 * tolerance->trials : FIRST_TRIALS;
+    int end = tolerance->trials ? tolerance->trials + tolerance->trials / 16 * 8 : FIRST_TRIALS;
     for (; gr_tolerance_can_refine(tolerance) && tolerance->trials < end; tolerance->trials++) {
         gr_run_nudge(tolerance->run, &profiles[tolerance->profile], (uint32_t)tolerance->trials);
         if (!render(tolerance, false, err))

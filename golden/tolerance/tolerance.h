@@ -22,7 +22,7 @@ void gr_tolerance_destroy(gr_tolerance *tolerance);
 
 const gr_range *gr_tolerance_range(const gr_tolerance *tolerance, int subject);
 
-/* Doubles the number of renderings, which finds rarer outcomes and never narrows a range. */
+/* Adds about half as many renderings again, which find rarer outcomes and never narrow a range. */
 bool gr_tolerance_can_refine(const gr_tolerance *tolerance);
 bool gr_tolerance_refine(gr_tolerance *tolerance, gr_error *err);
 int gr_tolerance_renderings(const gr_tolerance *tolerance);
