@@ -1,0 +1,101 @@
+#include "golden/check/capture.h"
+#include "tests/check/fixture.h"
+
+TEST(ranges_are_the_same_on_any_threads_and_instruction_set)
+{
+    const gr_technique *techniques[] = {&gr_technique_deferred, &gr_technique_shadow_map,
+                                        &gr_technique_relief};
+    for (int i = 0; i < 3; i++) {
+        fixture f = fixture_make(techniques[i], 75, 41, "radiance", GR_PROFILE_D3D11);
+        gr_error err;
+        gr_context *ctx = gr_context_create(&(gr_context_desc){.threads = 3, .isa = "baseline"}, &err);
+        CHECK_OK(ctx, err);
+        gr_tolerance *other = gr_tolerance_create(ctx, f.rendered->frame, &(gr_subject){f.range->target}, 1,
+                                                  GR_PROFILE_D3D11, &err);
+        CHECK_OK(other, err);
+        const gr_range *range = gr_tolerance_range(other, 0);
+        for (int k = 0; k < 75 * 41 * range->channels; k++)
+            CHECK(range->low[k] == f.range->low[k] && range->high[k] == f.range->high[k]);
+        gr_tolerance_destroy(other);
+        gr_context_destroy(ctx);
+        fixture_free(&f);
+    }
+}
+
+static gr_image render_trial(const fixture *f, const gr_freedoms *freedoms, uint32_t trial)
+{
+    gr_error err;
+    gr_image image;
+    gr_run_nudge(f->rendered->run, freedoms, trial);
+    CHECK_OK(gr_run_frame(f->rendered->run, &err), err);
+    CHECK_OK(gr_run_read(f->rendered->run, &image, f->range->target->view, 0, &err), err);
+    return image;
+}
+
+TEST(a_run_is_exact_again_after_a_trial)
+{
+    fixture f = fixture_make(&gr_technique_deferred, 96, 54, "radiance", GR_PROFILE_EXACT);
+    gr_image nudged = render_trial(&f, &(gr_freedoms){.position_pixels = 0.01F}, 5),
+             exact = render_trial(&f, NULL, 0);
+    CHECK(memcmp(nudged.texels, f.range->reference.texels, gr_image_bytes(&nudged)) != 0);
+    CHECK(memcmp(exact.texels, f.range->reference.texels, gr_image_bytes(&exact)) == 0);
+    gr_image_free(&nudged);
+    gr_image_free(&exact);
+    fixture_free(&f);
+}
+
+/* Trials from 1000 on are no part of any range, and so are GPUs that it has not seen. */
+TEST(a_gpu_passes_the_profile_whose_limits_it_keeps)
+{
+    const gr_freedoms d3d11 = {.position_pixels = 0.6F / 256,
+                               .depth_steps = 1,
+                               .lookup_texels = 0.6F / 256,
+                               .srgb_decode_codes = 0.5F,
+                               .conversion_codes = 0.1F};
+    const gr_freedoms four_bits = {.position_pixels = 0.5F / 16, .lod_above = 0.5F};
+    for (gr_profile profile = GR_PROFILE_D3D11; profile <= GR_PROFILE_VULKAN; profile++) {
+        fixture f = fixture_make(&gr_technique_deferred, 128, 72, "final", profile);
+        for (uint32_t trial = 1000; trial < 1009; trial++) {
+            gr_error err;
+            gr_verdict verdict;
+            bool coarse = trial == 1008;
+            gr_image image = render_trial(&f, coarse ? &four_bits : &d3d11, trial);
+            CHECK_OK(gr_judge(&verdict, f.tolerance, 0, &image, &err), err);
+            CHECK(verdict.different > 0);
+            CHECK_EQ(verdict.passed, !coarse || profile == GR_PROFILE_VULKAN);
+            gr_image_free(&image);
+        }
+        fixture_free(&f);
+    }
+}
+
+TEST(few_texels_of_a_final_have_a_wide_range)
+{
+    fixture f = fixture_make(&gr_technique_deferred, 320, 180, "final", GR_PROFILE_D3D11);
+    double share = gr_share_wider_than(f.range, 16.0F / 255);
+    CHECK_THAT(share > 0 && share < 0.05, "%g of the texels are wide", share);
+    fixture_free(&f);
+}
+
+TEST(every_format_survives_conversion_through_floats)
+{
+    uint64_t random = 7;
+    for (gr_format format = 1; format < GR_FORMAT_COUNT; format++) {
+        gr_error err;
+        gr_image original, wide, back, wide_again;
+        CHECK_OK(gr_image_create(&original, format, 64, 16, &err), err);
+        for (size_t i = 0; i < gr_image_bytes(&original); i++)
+            ((uint8_t *)original.texels)[i] = (uint8_t)test_random(&random);
+        CHECK_OK(gr_convert_image(&wide, GR_FORMAT_RGBA32F, &original, &err), err);
+        CHECK_OK(gr_convert_image(&back, format, &wide, &err), err);
+        CHECK_OK(gr_convert_image(&wide_again, GR_FORMAT_RGBA32F, &back, &err), err);
+        const float *first = wide.texels, *second = wide_again.texels;
+        for (int i = 0; i < 4 * 64 * 16; i++)
+            CHECK_THAT(first[i] == second[i] || (isnan(first[i]) && isnan(second[i])), "%s turned %g into %g",
+                       gr_format_name(format), (double)first[i], (double)second[i]);
+        gr_image_free(&original);
+        gr_image_free(&wide);
+        gr_image_free(&back);
+        gr_image_free(&wide_again);
+    }
+}

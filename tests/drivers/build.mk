@@ -1,0 +1,9 @@
+# make check-drivers    render every case on OpenGL with the driver's own arithmetic, and check it
+#
+# DRIVER is llvmpipe, softpipe, or gpu for whatever EGL picks. CASES takes names and patterns.
+DRIVER ?= llvmpipe
+SIZES ?= 640x360 333x517
+
+.PHONY: check-drivers
+check-drivers: $(BUILD)/goldrast $(BUILD)/goldrast-gl
+	set -f; sh tests/drivers/check.sh $(BUILD) $(DRIVER) '$(SIZES)' $(CASES)
