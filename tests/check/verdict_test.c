@@ -158,7 +158,7 @@ TEST(only_a_few_lone_texels_may_take_a_neighbours_value)
     CHECK_EQ(plant_strays(&f, limit), limit);
     CHECK(fixture_compare(&f).passed);
     CHECK_EQ(fixture_compare(&f).strays, limit);
-    CHECK_EQ(plant_strays(&f, 1), 1);
+    CHECK_EQ(plant_strays(&f, limit + 1), limit + 1);
     CHECK_EQ(fixture_compare(&f).findings[GR_TEST_TEXEL].failures, limit + 1);
     fixture_restore(&f);
     fixture_texel(&f, 5, 5)[1] += 20 * code;
