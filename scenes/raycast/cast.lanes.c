@@ -309,7 +309,7 @@ static void visit_with_few(walk *w, const gr_bvh_node *node, const few_rays *few
         uint32_t crossing = 0, open = 0;
         UNROLL
         for (int i = 0; i < FEW_RAYS; i += LANES)
-            crossing |= mask_bits(nonzero(load_i(crossed + i) & 1 << child)) << i;
+            crossing |= mask_bits(nonzero(load_i(crossed + i) & splat_i(1 << child))) << i;
         for (; crossing; crossing &= crossing - 1) {
             int i = __builtin_ctz(crossing), ray = list[count] = few->numbers[i];
             uint32_t is_open = w->open[(unsigned)ray / 32] >> (unsigned)ray % 32 & 1;
