@@ -9,10 +9,10 @@ static void add_terrace(gr_scene *scene, const gr_material *marble)
     const gr_material *tiles = gr_add_textured(scene, "tiles", GR_PATTERN_TILES, gr_rgb(0.8, 0.8, 0.8));
     const gr_material *sandstone = gr_add_textured(scene, "sandstone", GR_PATTERN_PLASTER, gr_hex(0xe0c098));
     gr_add_sun(scene, gr_xyz(0.6, -0.76, -0.14), gr_rgb(1.5, 1.25, 0.95));
-    gr_add_object(scene, "floor", gr_tile(gr_shape_plane(scene, 23, 11, 10), 0.32, 0.32), tiles,
+    gr_add_object(scene, "floor", gr_tile(gr_shape_plane(scene, 26, 11, 10), 0.32, 0.32), tiles,
                   gr_translation(0.5, 0, 0.6));
-    gr_add_block(scene, "parapet", sandstone, gr_xyz(-9.8, -0.05, -4.8), gr_xyz(11.8, 0.9, -4.4), 2.5);
-    gr_add_block(scene, "coping", marble, gr_xyz(-9.9, 0.87, -4.9), gr_xyz(11.9, 1.02, -4.3), 3);
+    gr_add_block(scene, "parapet", sandstone, gr_xyz(-12.3, -0.05, -4.8), gr_xyz(13.3, 0.9, -4.4), 2.5);
+    gr_add_block(scene, "coping", marble, gr_xyz(-12.4, 0.87, -4.9), gr_xyz(13.4, 1.02, -4.3), 3);
     const gr_mesh *column = gr_prop_column(scene, 4.7);
     for (int i = 0; i < 3; i++)
         gr_add_object(scene, "column", column, marble, gr_place(-4.2, -0.02, 2.3 - 2.7 * i, 50.0 * i, 1));
@@ -20,7 +20,7 @@ static void add_terrace(gr_scene *scene, const gr_material *marble)
     scene->ambient = gr_rgb(0.11, 0.14, 0.23);
     scene->sky_zenith = gr_rgb(0.015, 0.06, 0.26);
     scene->sky_horizon = scene->fog_color = gr_rgb(0.16, 0.27, 0.52);
-    gr_set_camera(scene, gr_xyz(0.9, 3.9, 10.2), gr_xyz(0.3, 1.9, 0.6), 37, 0.5, 40);
+    gr_set_camera(scene, gr_xyz(0.9, 3.9, 10.2), gr_xyz(0.3, 2.15, 0.6), 40, 0.5, 40);
 }
 
 /* Billows along a path that rises from `source` and bends toward `drift`, growing as they go. */
@@ -95,8 +95,8 @@ static void add_potted_tuft(gr_scene *scene, gr_dvec3 foot, double size, int str
 void gr_scene_plumes(gr_scene *scene)
 {
     add_terrace(scene, gr_add_textured(scene, "marble", GR_PATTERN_MARBLE, gr_rgb(0.8, 0.78, 0.75)));
-    add_potted_tuft(scene, gr_xyz(-0.6, -0.02, 0.6), 3.1, 560, 0xf8d8a0, 0x2858b0);
-    add_potted_tuft(scene, gr_xyz(3.2, -0.02, 2.9), 1.9, 280, 0xf08858, 0x209888);
+    add_potted_tuft(scene, gr_xyz(-1.5, -0.02, 1.4), 3.4, 560, 0xf8d8a0, 0x2858b0);
+    add_potted_tuft(scene, gr_xyz(3.2, -0.02, 1.2), 2.4, 280, 0xf08858, 0x209888);
 }
 
 void gr_make_subjects_gauze(gr_scene *scene)

@@ -1,0 +1,102 @@
+#include "tests/support/oracle.h"
+
+enum { WIDTH = 161, HEIGHT = 91 };
+
+static double noise_texel(int x, int y, int z)
+{
+    uint32_t h = (uint32_t)((x & 31) + 32 * (y & 31) + 1024 * (z & 31) + 1) * 0x9E3779B1u;
+    h = (h ^ h >> 16) * 0x85EBCA6Bu;
+    h = (h ^ h >> 13) * 0xC2B2AE35u;
+    return ((h ^ h >> 16) >> 24) / 255.0;
+}
+
+static double trilinear_noise(oracle_vec c)
+{
+    double at[3] = {32 * c.x - 0.5, 32 * c.y - 0.5, 32 * c.z - 0.5}, sum = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        int texel[3];
+        double weight = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            texel[axis] = (int)floor(at[axis]) + (corner >> axis & 1);
+            weight *= 1 - fabs(at[axis] - texel[axis]);
+        }
+        sum += weight * noise_texel(texel[0], texel[1], texel[2]);
+    }
+    return sum;
+}
+
+static double cloud_cover(oracle_vec r, double time, int octaves)
+{
+    oracle_vec m = oracle_unit((oracle_vec){r.x, 3 * r.y, r.z});
+    oracle_vec c = {0.25 * m.x + 0.01 * time, 0.25 * m.z + 0.004 * time, 0.02 * time};
+    double v = 0;
+    for (int i = 0; i < octaves; i++)
+        v += ldexp(trilinear_noise(oracle_scale(c, 1 << i)), -i) / (2 - ldexp(2, -octaves));
+    double t = fmin(fmax((v - 0.45) / 0.25, 0), 1);
+    return t * t * (3 - 2 * t) * fmin(fmax(8 * r.y, 0), 1);
+}
+
+/* A black sky, so that white clouds show their cover. */
+static void black_sky(gr_scene *scene)
+{
+    gr_add_object(scene, "behind", gr_shape_box(scene, 1, 1, 1),
+                  gr_add_material(scene, "grey", gr_rgb(0.5, 0.5, 0.5)), gr_translation(0, -5, 9));
+    scene->sky_zenith = scene->sky_horizon = gr_rgb(0, 0, 0);
+    gr_set_camera(scene, gr_xyz(1, 2, 3), gr_xyz(1.3, 2.5, 2), 70, 1, 100);
+}
+
+static void check_cover(const char *assignments, double time, int octaves)
+{
+    oracle_frame *frame = oracle_render(&gr_technique_noise_sky, black_sky, WIDTH, HEIGHT, assignments);
+    oracle_image sky = oracle_target(frame, "radiance");
+    double total = 0, error = 0;
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++) {
+            double cover =
+                cloud_cover(oracle_camera_ray(frame->world, x + 0.5, y + 0.5).direction, time, octaves);
+            /* As on a GPU, the eight filter weights are whole 256ths. Each is off by about 0.0015, on
+             * texels that deviate by 0.29, so v deviates by about 0.001. The smoothstep's slope reaches
+             * 6. Single pixels get six such deviations, and the mean must be within 1/255. */
+            CHECK_NEAR(oracle_texel(sky, x, y)[0], cover, 6 * 0.001 * 6);
+            error += fabs(oracle_texel(sky, x, y)[0] - cover);
+            total += cover;
+        }
+    CHECK(total > 0.08 * WIDTH * HEIGHT);
+    CHECK_NEAR(error / (WIDTH * HEIGHT), 0, 1.0 / 255);
+    oracle_free(frame);
+}
+
+TEST(cloud_cover_is_the_fractal_sum_along_each_pixels_ray)
+{
+    check_cover("cloud-color=1 core-color=1", 7, 4);
+    check_cover("cloud-color=1 core-color=1 time=31.7 octaves=2 depth=d32f", 31.7, 2);
+    check_cover("cloud-color=1 core-color=1 time=1000003.3", 1000003.3, 4);
+}
+
+TEST(the_noise_volume_is_the_hash)
+{
+    oracle_frame *frame = oracle_render(&gr_technique_noise_sky, black_sky, 1, 1, "");
+    const uint8_t *texels = gr_find_texture(frame->frame, "noise")->data;
+    CHECK(texels[0] == 17 && texels[1] == 187 && texels[2] == 214 && texels[3] == 245);
+    double mean = 0, mean_square = 0;
+    for (int i = 0; i < 32768; i++) {
+        mean += texels[i] / 255.0 / 32768;
+        mean_square += pow(texels[i] / 255.0, 2) / 32768;
+    }
+    CHECK_NEAR(mean, 0.5005, 1e-4);
+    CHECK_NEAR(sqrt(mean_square - mean * mean), 0.2904, 1e-4);
+    oracle_free(frame);
+}
+
+TEST(with_no_wind_the_sky_repeats_after_one_over_rate)
+{
+    oracle_frame *frames[] = {
+        oracle_render(&gr_technique_noise_sky, black_sky, WIDTH, HEIGHT, "wind-x=0 wind-z=0 time=3"),
+        oracle_render(&gr_technique_noise_sky, black_sky, WIDTH, HEIGHT, "wind-x=0 wind-z=0 time=53"),
+        oracle_render(&gr_technique_noise_sky, black_sky, WIDTH, HEIGHT, "wind-x=0 wind-z=0 time=28")};
+    oracle_image first = oracle_target(frames[0], "final");
+    CHECK(oracle_difference(first, oracle_target(frames[1], "final")) == 0);
+    CHECK(oracle_difference(first, oracle_target(frames[2], "final")) > 0.5);
+    for (int i = 0; i < 3; i++)
+        oracle_free(frames[i]);
+}
