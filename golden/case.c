@@ -1,4 +1,5 @@
 #include "golden/case.h"
+#include "golden/debug/widen.h"
 #include "golden/options.h"
 #include "golden/support/escape.h"
 #include "scenes/files.h"
@@ -91,7 +92,9 @@ bool gr_load_case(gr_call *call, gr_loaded_case *loaded, const gr_case *chosen)
         loaded->scene = choose_scene(call, loaded);
     if (loaded->scene)
         loaded->frame = gr_record(call->cache->recording, &loaded->of.settings, loaded->scene, &call->error);
-    if (loaded->frame && gr_list_targets(&loaded->targets, loaded->frame, &call->error))
+    bool recorded =
+        loaded->frame && (!gr_option_text(call, "widen") || gr_widen(loaded->frame, &call->error));
+    if (recorded && gr_list_targets(&loaded->targets, loaded->frame, &call->error))
         loaded->final = gr_target_named(&loaded->targets, "final", &call->error);
     if (loaded->final)
         return true;
@@ -119,7 +122,9 @@ void gr_print_case_options(FILE *out, const gr_call *call)
     for (int i = 0; i < call->given_count; i++) {
         if (!gr_option_alters_case(call->given[i].option))
             continue;
-        fprintf(out, " --%s ", call->given[i].option->name);
-        gr_shell_word(out, call->given[i].value);
+        const gr_option *option = call->given[i].option;
+        fprintf(out, " --%s%s", option->name, option->value ? " " : "");
+        if (option->value)
+            gr_shell_word(out, call->given[i].value);
     }
 }

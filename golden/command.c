@@ -23,11 +23,11 @@ static const gr_command *const commands[] = {
 
     &gr_command_export,
 
-    // &gr_command_pixel,
+    &gr_command_pixel,
 
-    // &gr_command_watch,
+    &gr_command_watch,
 
-    // &gr_command_inspect,
+    &gr_command_inspect,
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof(const gr_command *) };
 

@@ -36,7 +36,7 @@ typedef struct gr_option {
 /* Groups of options that subcommands share. */
 enum {
     GR_TAKES_THREADS = 1,  /* --threads */
-    GR_TAKES_CASE = 2,     /* --size, --set, --mesh, --scene: see golden/case.h */
+    GR_TAKES_CASE = 2,     /* --size, --set, --mesh, --scene, --widen: see golden/case.h */
     GR_TAKES_BACKEND = 4,  /* runs on call->device, and takes --math if the backend does */
     GR_TAKES_SHARD = 8,    /* --shard */
     GR_TAKES_RESULTS = 16, /* --junit, --expected-failures: see golden/support/results.h */

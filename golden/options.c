@@ -15,6 +15,7 @@ static const struct {
     {GR_TAKES_CASE, {"set", "KEY=VALUE", "change a parameter or variant; may be repeated", .repeats = true}},
     {GR_TAKES_CASE, {"mesh", "FILE.obj", "draw this mesh, framed and lit, in place of the case's scene"}},
     {GR_TAKES_CASE, {"scene", "FILE", "draw this scene file in place of the case's scene"}},
+    {GR_TAKES_CASE, {"widen", NULL, "make every color target but final 32-bit float"}},
     {GR_TAKES_SHARD, {"shard", "I/N", "take only part I, from 1 to N, of the selected cases"}},
     {GR_TAKES_RESULTS, {"junit", "FILE.xml", "write the results as JUnit XML"}},
     {GR_TAKES_RESULTS, {"expected-failures", "FILE", "cases that must fail: a name or pattern on each line"}},

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-static bool same_view(gr_view a, gr_view b)
+bool gr_same_view(gr_view a, gr_view b)
 {
     return a.texture == b.texture && a.level == b.level && a.layer == b.layer;
 }
@@ -117,7 +117,7 @@ const gr_target *gr_target_named(const gr_target_list *targets, const char *name
 const gr_target *gr_target_of_view(const gr_target_list *targets, gr_view view, int sample)
 {
     for (int i = 0; i < targets->count; i++)
-        if (same_view(targets->at[i].view, view) && targets->at[i].sample == sample)
+        if (gr_same_view(targets->at[i].view, view) && targets->at[i].sample == sample)
             return &targets->at[i];
     return NULL;
 }
@@ -131,7 +131,7 @@ bool gr_pass_writes_target(const gr_pass *pass, const gr_target *target)
 {
     gr_view views[MAX_PASS_VIEWS];
     for (int i = 0, count = gr_pass_views(views, &pass->desc); i < count; i++)
-        if (same_view(views[i], target->view))
+        if (gr_same_view(views[i], target->view))
             return true;
     return false;
 }

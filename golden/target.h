@@ -33,6 +33,7 @@ const gr_target *gr_target_named(const gr_target_list *targets, const char *name
 /* The target that is this sample of this view, or NULL. */
 const gr_target *gr_target_of_view(const gr_target_list *targets, gr_view view, int sample);
 
+bool gr_same_view(gr_view a, gr_view b);
 bool gr_target_is_final(const gr_target *target);
 bool gr_pass_writes_target(const gr_pass *pass, const gr_target *target);
 

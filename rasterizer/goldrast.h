@@ -22,6 +22,7 @@ extern "C" {
 #include "rasterizer/api/run.h"
 #include "rasterizer/api/shader.h"
 #include "rasterizer/api/state.h"
+#include "rasterizer/api/trace.h"
 
 #ifdef __cplusplus
 }

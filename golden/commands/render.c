@@ -1,3 +1,4 @@
+#include "golden/debug/find_nan.h"
 #include "golden/render/gallery.h"
 #include <stdlib.h>
 
@@ -73,6 +74,9 @@ static gr_exit run(gr_call *call)
     bool all = gr_option_text(call, "all");
     if (all == (call->operand_count > 0))
         return gr_exit_unless(gr_fail(&call->error, GR_ERROR_ARGUMENT, "either name cases or give --all"));
+    bool find_nan = gr_option_text(call, "find-nan");
+    if (find_nan && !gr_option_text(call, "output"))
+        return gr_find_nan(call);
     rendering job = {.call = call,
                      .output = gr_option_required(call, "output"),
                      .force = gr_option_text(call, "force"),
@@ -83,7 +87,7 @@ static gr_exit run(gr_call *call)
         return GR_EXIT_ERROR;
     bool ok = render_selection(&job, &cases);
     gr_case_list_free(&cases);
-    return gr_exit_unless(ok);
+    return ok && find_nan ? gr_find_nan(call) : gr_exit_unless(ok);
 }
 
 static const gr_option options[] = {
@@ -91,13 +95,14 @@ static const gr_option options[] = {
     {"all", NULL, "render every case, and write DIR/index.html to browse them"},
     {"passes", NULL, "also write what each pass leaves, in DIR/CASE/passes/"},
     {"force", NULL, "replace files that goldrast did not write, too"},
+    {"find-nan", NULL, "report the first NaN, infinity or overflow, and exit with 1; -o is optional"},
     {0},
 };
 
 const gr_command gr_command_render = {
     .name = "render",
     .summary = "write every target of some cases as exact files",
-    .usage = "CASE... -o DIR\n--all -o DIR",
+    .usage = "CASE... -o DIR\n--all -o DIR\nCASE... --find-nan",
     .help = "Writes DIR/CASE/final.png, each other target as DIR/CASE/TARGET.dds, and pictures of those\n"
             "in DIR/CASE/preview/. A CASE may be a pattern, such as 'deferred*'. A case's files change\n"
             "together or not at all, and only files that an earlier render wrote are replaced.\n",

@@ -7,27 +7,27 @@ static const char *const compares[] = {NULL,      "never",     "less",          
                                        "greater", "not_equal", "greater_equal", "always"};
 static const char *const primitives[] = {"triangles", "lines", "points"};
 static const char *const culls[] = {"none", "back", "front"};
-static const char *const blend_ops[] = {"add", "subtract", "reverse_subtract", "min", "max"};
-static const char *const factors[] = {"zero",
-                                      "one",
-                                      "src_color",
-                                      "inv_src_color",
-                                      "src_alpha",
-                                      "inv_src_alpha",
-                                      "dst_color",
-                                      "inv_dst_color",
-                                      "dst_alpha",
-                                      "inv_dst_alpha",
-                                      "constant_color",
-                                      "inv_constant_color",
-                                      "constant_alpha",
-                                      "inv_constant_alpha",
-                                      "src_alpha_saturate"};
+const char *const gr_blend_op_names[] = {"add", "subtract", "reverse_subtract", "min", "max"};
+const char *const gr_factor_names[] = {"zero",
+                                       "one",
+                                       "src_color",
+                                       "inv_src_color",
+                                       "src_alpha",
+                                       "inv_src_alpha",
+                                       "dst_color",
+                                       "inv_dst_color",
+                                       "dst_alpha",
+                                       "inv_dst_alpha",
+                                       "constant_color",
+                                       "inv_constant_color",
+                                       "constant_alpha",
+                                       "inv_constant_alpha",
+                                       "src_alpha_saturate"};
 static const char *const stencil_ops[] = {"keep",       "zero",   "replace",   "incr_clamp",
                                           "decr_clamp", "invert", "incr_wrap", "decr_wrap"};
 static const char *const filters[] = {"nearest", "linear"};
 static const char *const mip_filters[] = {"none", "nearest", "linear"};
-static const char *const wraps[] = {"clamp", "repeat", "mirror", "border", "mirror_once"};
+const char *const gr_wrap_names[] = {"clamp", "repeat", "mirror", "border", "mirror_once"};
 
 /* Opens a record if a feature is on, and otherwise prints null. */
 static bool record_if(gr_json *json, const char *key, bool on)
@@ -93,9 +93,9 @@ static void describe_stencil(gr_json *json, const char *key, gr_stencil_state fa
 static void describe_equation(gr_json *json, const char *key, gr_blend_equation equation)
 {
     gr_json_record(json, key);
-    gr_json_text(json, "op", blend_ops[equation.op]);
-    gr_json_text(json, "src", factors[equation.src]);
-    gr_json_text(json, "dst", factors[equation.dst]);
+    gr_json_text(json, "op", gr_blend_op_names[equation.op]);
+    gr_json_text(json, "src", gr_factor_names[equation.src]);
+    gr_json_text(json, "dst", gr_factor_names[equation.dst]);
     gr_json_end(json);
 }
 
@@ -142,7 +142,7 @@ void gr_describe_sampler(gr_json *json, const gr_sampler *sampler)
     gr_json_text(json, "mip_filter", mip_filters[sampler->mip]);
     gr_json_array(json, "wrap");
     for (int i = 0; i < 3; i++)
-        gr_json_text(json, NULL, wraps[sampler->wrap[i]]);
+        gr_json_text(json, NULL, gr_wrap_names[sampler->wrap[i]]);
     gr_json_end(json);
     gr_json_floats(gr_json_key(json, "border"), sampler->border, 4);
     gr_json_text(json, "compare", compares[sampler->compare]);
@@ -164,18 +164,22 @@ static void print_scalar(FILE *out, gr_scalar scalar, const char *bytes)
         fprintf(out, "%lld", scalar == GR_SCALAR_INT ? (long long)value.whole : (long long)value.bits);
 }
 
+void gr_describe_value(gr_json *json, const char *key, gr_scalar scalar, int count, const void *words)
+{
+    FILE *out = gr_json_key(json, key);
+    for (int k = 0; k < count; k++) {
+        fputs(k > 0 ? ", " : count > 1 ? "[" : "", out);
+        print_scalar(out, scalar, (const char *)words + (size_t)k * sizeof(uint32_t));
+    }
+    fputs(count > 1 ? "]" : "", out);
+}
+
 void gr_describe_uniforms(gr_json *json, const gr_draw *draw)
 {
     const gr_shader *shader = draw->desc.shader;
     for (int i = 0; i < shader->field_count; i++) {
         const gr_uniform_field *field = &shader->fields[i];
-        const char *bytes = (const char *)draw->uniforms + field->offset;
-        int count = field->rows * field->columns;
-        FILE *out = gr_json_key(json, field->name);
-        for (int k = 0; k < count; k++, bytes += sizeof(uint32_t)) {
-            fputs(k > 0 ? ", " : count > 1 ? "[" : "", out);
-            print_scalar(out, field->scalar, bytes);
-        }
-        fputs(count > 1 ? "]" : "", out);
+        gr_describe_value(json, field->name, field->scalar, field->rows * field->columns,
+                          (const char *)draw->uniforms + field->offset);
     }
 }

@@ -5,9 +5,13 @@
 #include "golden/export/json.h"
 #include "rasterizer/goldrast.h"
 
+extern const char *const gr_blend_op_names[], *const gr_factor_names[], *const gr_wrap_names[];
+
 /* Each adds members to the object that is open. Defaults are spelt out, and what is off is null. */
 void gr_describe_state(gr_json *json, const gr_draw *draw);
 void gr_describe_sampler(gr_json *json, const gr_sampler *sampler);
+/* 32-bit scalars: one bare, and several as an array. */
+void gr_describe_value(gr_json *json, const char *key, gr_scalar scalar, int count, const void *words);
 void gr_describe_uniforms(gr_json *json, const gr_draw *draw);
 
 /* The viewport that a draw has, whether it names one or takes the whole target. */

@@ -66,9 +66,17 @@ typedef struct gr_shader {
     bool discards, writes_depth;
     bool reads_xy, reads_z, reads_w, reads_facing; /* of gl_FragCoord; gl_FrontFacing */
 
+    const char *value_names; /* "FUNCTION:NAME " for each value that the fragment stage names */
+
     const char *glsl[2][2]; /* complete sources, by gr_math and gr_stage */
 
     const struct gr_shader_code *code[4]; /* per instruction set, and the traced form */
 } gr_shader;
+
+static inline int gr_varying_count(const gr_shader *shader)
+{
+    const int *counts = shader->varying_counts;
+    return counts[GR_SMOOTH] + counts[GR_NOPERSPECTIVE] + counts[GR_FLAT];
+}
 
 #endif

@@ -83,6 +83,7 @@ typedef struct table {
 /* An assignment to a named variable. */
 typedef struct site {
     const char *name, *function;
+    int depth; /* of calls; 0 in the stage's own function */
     const type *type;
 } site;
 

@@ -15,6 +15,7 @@ typedef struct activation {
     const symbol *function;
     int returned_slot, result_slot;
     int looping_slot; /* of its innermost loop; break clears it */
+    int depth;        /* 1 for the stage's own function */
 } activation;
 
 /* Cleared by a jump, until control reaches its target. */

@@ -243,7 +243,8 @@ void gr_lower_statement(lowering *l, const statement *s)
         if (l->ir->stage == GR_STAGE_VERTEX)
             gr_refuse(s->at, "'discard' exists only in fragment(), but vertex() reaches this line");
         gr_emit(l->ir,
-                (instruction){OP_DISCARD, KIND_NONE, .site = BOX(site, "discard", l->call.function->name)});
+                (instruction){OP_DISCARD, KIND_NONE,
+                              .site = BOX(site, "discard", l->call.function->name, l->call.depth - 1)});
         break;
     default:
         jump(l, s);

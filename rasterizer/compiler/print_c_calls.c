@@ -78,6 +78,14 @@ static const char *declare_channels(c_printer *c, const instruction *x, bool bat
     return contents(&pointers);
 }
 
+static const char *lookup_kind(const instruction *x)
+{
+    return x->op == OP_SAMPLE        ? "GR_LOOKUP_IMPLICIT"
+           : x->op == OP_SAMPLE_LOD  ? "GR_LOOKUP_LOD"
+           : x->op == OP_SAMPLE_GRAD ? "GR_LOOKUP_GRADIENTS"
+                                     : "GR_LOOKUP_FETCH";
+}
+
 void gr_c_lookup(c_printer *c, instruction *x)
 {
     bool batch_wide = x->is.wide || x->is.hoisted;
@@ -89,14 +97,17 @@ void gr_c_lookup(c_printer *c, instruction *x)
     gr_print(&fields, ".count = %s, .live = %s, .out = {%s}", x->is.wide ? "gr_count" : "1",
              lookup_lanes(c, x), channels);
     print_arguments(c, &fields, x);
-    if (c->to == TARGET_TRACE)
-        gr_print(&fields, ", .tracer = gr_batch->tracer");
     const char *places = x->op != OP_FETCH_OWN ? ""
                          : x->is.wide          ? ", gr_batch->places, 0"
                                                : ", gr_batch->places, (int)gr_v";
+    gr_c_line(c, batch_wide, gr_string("    const gr_lookup gr_read = {%s};", contents(&fields)));
     gr_c_line(c, batch_wide,
-              gr_string("    %s(gr_batch->textures[%d], &(gr_lookup){%s}%s);", gr_operations[x->op].lanes,
-                        x->texture->index, contents(&fields), places));
+              gr_string("    %s(gr_batch->textures[%d], &gr_read%s);", gr_operations[x->op].lanes,
+                        x->texture->index, places));
+    if (c->to == TARGET_TRACE)
+        gr_c_line(c, batch_wide,
+                  gr_string("    GR_REPORT_LOOKUP(%s, %d, &gr_read, %s, %d);", lookup_kind(x),
+                            x->texture->index, gr_quote(x->at.file->path), x->at.line));
     gr_c_line(c, batch_wide, "}");
 }
 
@@ -114,8 +125,8 @@ static const char *effect_lanes(const c_printer *c, const instruction *x, int fi
 
 static const char *site_fields(const instruction *x)
 {
-    return gr_string("\"%s\", \"%s\", %s, %d", x->site->name, x->site->function, gr_quote(x->at.file->path),
-                     x->at.line);
+    return gr_string("\"%s\", \"%s\", %s, %d, %d", x->site->name, x->site->function,
+                     gr_quote(x->at.file->path), x->at.line, x->site->depth);
 }
 
 void gr_c_discard(c_printer *c, const instruction *x)

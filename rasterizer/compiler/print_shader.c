@@ -1,4 +1,5 @@
 /* The C file of a shader: its code for one variant, and in the traced variant its gr_shader. */
+#include "rasterizer/compiler/analysis.h"
 #include "rasterizer/compiler/print.h"
 
 static const char *truth(bool condition)
@@ -66,6 +67,22 @@ static void print_interface(text *out, const module *shader, const stages *lower
              truth(coord[0] || coord[1]), truth(coord[2]), truth(coord[3]), truth(lowered->reads_facing));
 }
 
+static void print_value_names(text *out, program *fragment)
+{
+    text names = {0};
+    if (fragment) {
+        gr_analyze(fragment, TARGET_TRACE);
+        EACH (x, fragment->all) {
+            if (x->op != OP_REPORT || !x->is.live)
+                continue;
+            const char *name = gr_string("%s:%s", x->site->function, x->site->name);
+            if (!gr_is_among(name, contents(&names)))
+                gr_print(&names, "%s ", name);
+        }
+    }
+    gr_print(out, "    .value_names = \"%s\",\n", contents(&names));
+}
+
 static void print_description(text *out, const module *shader, const stages *lowered)
 {
     gr_print(out, "\nextern const gr_shader_code GR_VARIANTS(, gr_code_%s);\n", shader->name);
@@ -73,6 +90,7 @@ static void print_description(text *out, const module *shader, const stages *low
              shader->name, gr_quote(shader->file->path));
     print_uniforms(out, shader);
     print_interface(out, shader, lowered);
+    print_value_names(out, lowered->programs[GR_STAGE_FRAGMENT]);
     for (int stage = GR_STAGE_VERTEX; stage <= GR_STAGE_FRAGMENT; stage++) {
         const char *native = gr_print_native_glsl(shader, (gr_stage)stage);
         const char *exact =

@@ -20,6 +20,10 @@ enum {
 #define PLANE_OFFSET_X(x) (((x)&60) << 2 | ((x)&2) << 1 | ((x)&1))
 #define PLANE_OFFSET_Y(y) (((y)&60) << 6 | ((y)&2) << 2 | ((y)&1) << 1)
 
+/* Their inverses. */
+#define PLANE_X(offset) (((offset) >> 2 & 60) | ((offset) >> 1 & 2) | ((offset)&1))
+#define PLANE_Y(offset) (((offset) >> 6 & 60) | ((offset) >> 2 & 2) | ((offset) >> 1 & 1))
+
 /* One mip level: an image per sample of each layer, one after another. */
 typedef struct gr_surface {
     uint32_t *words; /* aligned to 64 bytes */

@@ -81,6 +81,12 @@ bool gr_document_close(gr_document *document, gr_error *err)
     return gr_fail(err, GR_ERROR_MEMORY, "no memory for a document");
 }
 
+void gr_document_discard(gr_document *document)
+{
+    gr_document_close(document, NULL);
+    free(document->text);
+}
+
 bool gr_document_save(gr_document *document, const char *path, gr_error *err)
 {
     bool ok = gr_document_close(document, err) && gr_write_file(path, document->text, document->bytes, err);

@@ -37,6 +37,7 @@ typedef struct gr_document {
 bool gr_document_open(gr_document *document, gr_error *err);
 /* Ends printing. On success the caller frees text; on failure it is NULL. */
 bool gr_document_close(gr_document *document, gr_error *err);
+void gr_document_discard(gr_document *document);
 /* Closes the document, writes it as gr_write_file does, and frees it. */
 bool gr_document_save(gr_document *document, const char *path, gr_error *err);
 

@@ -13,6 +13,14 @@ typedef struct blend_operands {
     const vf *constant;
 } blend_operands;
 
+/* The constant is not a color of the target, so for sRGB it only becomes a half. */
+INLINE vf constant_operand(const gr_format_info *format, int channel, float value)
+{
+    vf x = splat_f(value);
+    return format->encoding == GR_ENCODING_SRGB ? chop_to_half(before_srgb(x))
+                                                : source_operand(format, channel, x);
+}
+
 INLINE bool is_sum(gr_blend_equation equation)
 {
     return equation.op == GR_BLEND_ADD && equation.src == GR_FACTOR_ONE && equation.dst == GR_FACTOR_ONE;

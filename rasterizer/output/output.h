@@ -13,7 +13,6 @@ typedef struct gr_color_write {
     const vm *live;
     const gr_row *color; /* R, G, B and A */
     int count;           /* vectors */
-    struct gr_tracer *tracer;
 } gr_color_write;
 
 #define gr_write_color GR_IN_VARIANT(gr_write_color)

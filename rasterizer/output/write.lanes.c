@@ -189,14 +189,6 @@ static void write_batch(const color_job *job)
 
 #endif
 
-/* The constant is not a color of the target, so for sRGB it only becomes a half. */
-static vf constant_operand(const gr_format_info *format, int channel, float value)
-{
-    vf x = splat_f(value);
-    return format->encoding == GR_ENCODING_SRGB ? chop_to_half(before_srgb(x))
-                                                : source_operand(format, channel, x);
-}
-
 static bool reads_constant(gr_blend_equation equation)
 {
     return equation.src >= GR_FACTOR_CONSTANT_COLOR || equation.dst >= GR_FACTOR_CONSTANT_COLOR;

@@ -18,6 +18,9 @@ typedef struct gr_chunk {
     uint32_t first_instance, instances;
 } gr_chunk;
 
+/* Gives the chunk that starts at `chunk` up to `size` primitives, and returns where the next one starts. */
+gr_chunk gr_cut_chunk(gr_chunk *chunk, uint32_t size);
+
 /* A vertex's record starts with these; x and y are snapped, in subpixels. */
 enum { VERTEX_X, VERTEX_Y, VERTEX_Z, VERTEX_INVERSE_W, VERTEX_VARYINGS };
 
@@ -54,6 +57,10 @@ typedef struct gr_worker {
     struct gr_vertex_scratch *scratch;
     int32_t *tile_counts; /* all zero between chunks */
 } gr_worker;
+
+/* A worker starts zeroed. Returns false if memory ran out. */
+bool gr_equip_worker(gr_worker *worker, int max_tiles);
+void gr_release_worker(gr_worker *w);
 
 enum { LANE_SLACK = 16, VERTEX_CACHE_SIZE = 8192 };
 

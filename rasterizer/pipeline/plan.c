@@ -134,7 +134,7 @@ static gr_draw_plan plan_state(const gr_draw *draw, int index, const gr_pass_pla
     plan.tests_early = !plan.tests_late && (plan.tests_depth || plan.tests_stencil);
     plan.shades = plan.color_targets || plan.tests_late;
     if (plan.shades)
-        plan.varyings = shader->varying_counts[0] + shader->varying_counts[1] + shader->varying_counts[2];
+        plan.varyings = gr_varying_count(shader);
     plan.vertex_words = 4 + (plan.varyings + 3) / 4 * 4;
     return plan;
 }

@@ -75,19 +75,22 @@ gr_scheduler *gr_scheduler_create(gr_context *ctx, int max_tiles)
     return s;
 }
 
+void gr_release_worker(gr_worker *w)
+{
+    gr_list *lists[] = {&w->vertices,        &w->primitives,  &w->bins,      &w->corners,
+                        &w->clipped_corners, &w->clipped_ids, &w->placements};
+    for (size_t k = 0; k < sizeof lists / sizeof(gr_list *); k++)
+        free(lists[k]->items);
+    free(w->scratch);
+    free(w->tile_counts);
+}
+
 void gr_scheduler_destroy(gr_scheduler *scheduler)
 {
     if (!scheduler)
         return;
-    for (int i = 0; i < scheduler->threads; i++) {
-        gr_worker *w = &scheduler->workers[i];
-        gr_list *lists[] = {&w->vertices,        &w->primitives,  &w->bins,      &w->corners,
-                            &w->clipped_corners, &w->clipped_ids, &w->placements};
-        for (size_t k = 0; k < sizeof lists / sizeof(gr_list *); k++)
-            free(lists[k]->items);
-        free(w->scratch);
-        free(w->tile_counts);
-    }
+    for (int i = 0; i < scheduler->threads; i++)
+        gr_release_worker(&scheduler->workers[i]);
     free(scheduler->workers);
     free(scheduler->tiles);
     free(scheduler->jobs);
@@ -112,8 +115,7 @@ static uint32_t chunk_size(const gr_scheduler *s)
     return min_u32(size, CHUNK_PLACEMENTS / (uint32_t)(s->pass->tiles_x * s->pass->tiles_y));
 }
 
-/* Gives the chunk that starts at `chunk` its extent, and returns where the next one starts. */
-static gr_chunk cut_chunk(gr_chunk *chunk, uint32_t size)
+gr_chunk gr_cut_chunk(gr_chunk *chunk, uint32_t size)
 {
     const gr_draw_plan *draw = chunk->draw;
     uint32_t instances = draw->draw->desc.instance_count;
@@ -136,7 +138,7 @@ static size_t bytes_held(const gr_worker *w)
            w->bins.count * sizeof(gr_bin);
 }
 
-static bool equip(gr_worker *worker, int max_tiles)
+bool gr_equip_worker(gr_worker *worker, int max_tiles)
 {
     if (!worker->scratch && (worker->scratch = aligned_alloc(64, sizeof *worker->scratch)))
         memset(worker->scratch->cache, 0, sizeof worker->scratch->cache);
@@ -154,7 +156,7 @@ static void bin_chunks(void *user, size_t task, int thread)
     size_t budget = WAVE_BYTES + (size_t)s->threads * WAVE_BYTES_PER_THREAD;
     for (size_t i; s->wave_bytes < budget && (i = s->next_chunk++) < s->chunk_count;) {
         size_t held = bytes_held(worker), first_bin = worker->bins.count;
-        if (!equip(worker, s->max_tiles) ||
+        if (!gr_equip_worker(worker, s->max_tiles) ||
             !s->stages->bin_chunk(s->pass, &s->chunks[i], worker, s->variant)) {
             s->out_of_memory = true;
             free(worker->tile_counts); /* they may not be zero */
@@ -173,7 +175,7 @@ static size_t bin_wave(gr_scheduler *s, gr_chunk start, uint32_t size)
     s->chunks[0] = start;
     for (s->chunk_count = 0; s->chunk_count < WAVE_CHUNKS && s->chunks[s->chunk_count].draw < end;
          s->chunk_count++)
-        s->chunks[s->chunk_count + 1] = cut_chunk(&s->chunks[s->chunk_count], size);
+        s->chunks[s->chunk_count + 1] = gr_cut_chunk(&s->chunks[s->chunk_count], size);
     for (int i = 0; i < s->threads; i++)
         s->workers[i].vertices.count = s->workers[i].primitives.count = s->workers[i].bins.count = 0;
     s->next_chunk = s->wave_bytes = 0;

@@ -173,10 +173,6 @@ void gr_fetch(const gr_bound_texture *texture, const gr_lookup *lookup)
         fetch_with(texture, lookup, k);
 }
 
-/* The inverses of PLANE_OFFSET_X and PLANE_OFFSET_Y. */
-#define PLANE_X(offset) (((offset) >> 2 & 60) | ((offset) >> 1 & 2) | ((offset)&1))
-#define PLANE_Y(offset) (((offset) >> 6 & 60) | ((offset) >> 2 & 2) | ((offset) >> 1 & 1))
-
 /* Takes as many vectors as one has quads, with a lane for each pane of their windows. Returns the mask
  * of the lanes whose vector is a pane itself, and stays within the texture when moved by the offset. */
 INLINE unsigned move_panes(vi *panes, const gr_bound_texture *t, const gr_lookup *lookup,

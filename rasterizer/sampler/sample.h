@@ -16,7 +16,6 @@ typedef struct gr_lookup {
     const vf *reference; /* for shadow samplers, whose result is out[0] */
     int offset[2];       /* in texels */
     vf *out[4];          /* NULL for a channel that is not used */
-    struct gr_tracer *tracer;
 } gr_lookup;
 
 #define gr_sample GR_IN_VARIANT(gr_sample)

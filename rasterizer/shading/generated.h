@@ -75,6 +75,12 @@ RARE void report_to_tracer(gr_tracer *tracer, const gr_trace_site *site, vm lane
         static const gr_trace_site gr_site = {__VA_ARGS__}; \
         report_to_tracer(gr_batch->tracer, &gr_site, lanes, values); \
     } while (0)
+#define GR_REPORT_LOOKUP(kind, texture, lookup, ...) \
+    do { \
+        static const gr_trace_site gr_site = {NULL, NULL, __VA_ARGS__}; \
+        if (gr_batch->tracer && gr_batch->tracer->report_lookup) \
+            gr_batch->tracer->report_lookup(gr_batch->tracer, &gr_site, kind, texture, lookup); \
+    } while (0)
 #endif
 
 #endif

@@ -2,20 +2,12 @@
 #ifndef GR_SHADING_TRACER_H
 #define GR_SHADING_TRACER_H
 
-#include "rasterizer/api/shader.h"
+#include "rasterizer/api/trace.h"
 
 /* The traced variant's vector is one quad, or four vertices. */
 enum { GR_TRACE_LANES = 4 };
 
-/* A place in a shader. It is static, so its address identifies it. */
-typedef struct gr_trace_site {
-    /* A variable or parameter, a part of one ("light.color", "taps[2]"), "return" or "discard". */
-    const char *name;
-    const char *function, *file;
-    int line;
-    gr_scalar scalar;
-    int rows, columns; /* 0 for a discard */
-} gr_trace_site;
+struct gr_lookup;
 
 /* Embed it first in a larger struct to give it state. */
 typedef struct gr_tracer {
@@ -24,6 +16,10 @@ typedef struct gr_tracer {
      * after the assignment, with booleans 0 or 1; NULL for a discard. */
     void (*report)(struct gr_tracer *tracer, const gr_trace_site *site, unsigned lanes,
                    const uint32_t (*values)[GR_TRACE_LANES]);
+    /* Optional; called after each lookup in one of gr_shader.textures. The site has only a file and a line.
+     * A fetch without coordinates is at the fragment's own pixel. */
+    void (*report_lookup)(struct gr_tracer *tracer, const gr_trace_site *site, gr_lookup_kind kind,
+                          int texture, const struct gr_lookup *lookup);
     /* The vector of its batch that the shader is running. The shader sets it. */
     int vector;
 } gr_tracer;

@@ -1,0 +1,83 @@
+#include "golden/debug/history.h"
+#include "golden/support/span.h"
+#include "rasterizer/frame/validate.h"
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_traced(const gr_history *history, int index)
+{
+    const gr_pass *pass = history->loaded->frame->passes[index];
+    gr_view views[MAX_PASS_VIEWS];
+    gr_pass_views(views, &pass->desc);
+    bool same_size = gr_level_width(views[0].texture, views[0].level) == history->target->width &&
+                     gr_level_height(views[0].texture, views[0].level) == history->target->height;
+    return index >= history->first_pass &&
+           (history->whole_screen ? same_size : gr_pass_writes_target(pass, history->target));
+}
+
+gr_texel gr_traced_texel(const gr_pass_trace *trace, const gr_pixel_state *samples, const gr_target *target)
+{
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++) {
+        const gr_color_target *color = &trace->pass->desc.color[i];
+        if (gr_same_view(color->view, target->view))
+            return samples[target->sample].color[i];
+        if (gr_same_view(color->resolve, target->view))
+            return trace->resolved[i];
+    }
+    return samples[target->sample].depth;
+}
+
+static bool read_stored(gr_history *history, gr_run *run, gr_error *err)
+{
+    const gr_target *target = history->target;
+    gr_image image;
+    if (!gr_read_target(&image, &gr_rasterizer_backend, run, target, err))
+        return false;
+    size_t index = (size_t)history->where.y * (size_t)image.width + (size_t)history->where.x;
+    memcpy(&history->stored, gr_texel_address(&image, index),
+           (size_t)gr_format_describe(image.format)->bytes);
+    gr_image_free(&image);
+    return true;
+}
+
+bool gr_trace_history(gr_history *history, gr_error *err)
+{
+    const gr_frame *frame = history->loaded->frame;
+    history->traces = (gr_pass_trace **)calloc((size_t)frame->pass_count + 1, sizeof(gr_pass_trace *));
+    if (!history->traces)
+        return gr_fail(err, GR_ERROR_MEMORY, "no memory for the history");
+    gr_run *run = gr_run_create(history->call->ctx, frame, err);
+    bool ok = run != NULL;
+    for (int i = 0; ok && i < history->end_pass; i++) {
+        if (is_traced(history, i)) {
+            history->traces[i] = gr_trace_pass(run, i, &history->where, err);
+            ok = history->traces[i] != NULL;
+        }
+        ok = ok && gr_run_passes(run, i, 1, err);
+    }
+    ok = ok && read_stored(history, run, err);
+    gr_run_destroy(run);
+    return ok;
+}
+
+void gr_history_free(gr_history *history)
+{
+    for (int i = 0; history->traces && i < history->end_pass; i++)
+        gr_pass_trace_destroy(history->traces[i]);
+    free((void *)history->traces);
+}
+
+gr_origin gr_origin_of_tap(const gr_history *history, const gr_tap *tap)
+{
+    const gr_target_list *targets = &history->loaded->targets;
+    const gr_target *target = tap->outside ? NULL : gr_target_of_view(targets, tap->view, 0);
+    return (gr_origin){target && target->first_pass >= 0 ? target : NULL, tap->x, tap->y};
+}
+
+void gr_print_origin_command(FILE *out, const gr_history *history, gr_origin origin, int pass)
+{
+    gr_begin_pixel_command(out, history->call, history->loaded, origin.x, origin.y);
+    gr_print_option(out, "target", origin.target->name);
+    if (origin.target->last_pass >= pass)
+        gr_print_option(out, "before", history->loaded->frame->passes[pass]->desc.label);
+}

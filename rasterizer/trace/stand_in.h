@@ -1,0 +1,51 @@
+/* The pipeline has no hooks. Tracing hands it a copy of a draw, whose state may be altered and whose shader
+ * stands in for the real one: it sees each batch, and may pass that on to the traced variant.
+ *
+ * Include this before any header over lanes: tracing is compiled once, as that variant. */
+#ifndef GR_TRACE_STAND_IN_H
+#define GR_TRACE_STAND_IN_H
+
+#define GR_VARIANT trace
+#define GR_TRACE
+
+#include "rasterizer/core/run.h"
+#include "rasterizer/shading/shader_abi.h"
+#include "rasterizer/shading/tracer.h"
+
+/* A batch's `uniforms` points to this. It must not move. */
+typedef struct gr_stand_in {
+    gr_draw draw;
+    gr_shader shader;
+    const gr_draw *real;
+    void *user;
+    int index; /* of the draw in its pass, when all have stand-ins */
+} gr_stand_in;
+
+void gr_stand_in_for(gr_stand_in *stand_in, const gr_draw *real, const gr_shader_code *code, void *user);
+
+/* Run the real shader on a stand-in's batch. tracer may be NULL. */
+void gr_pass_on_vertices(const gr_vertex_batch *batch, gr_tracer *tracer);
+void gr_pass_on_fragments(const gr_fragment_batch *batch, gr_tracer *tracer);
+
+enum { MAX_SCRATCH_TARGETS = 2 };
+
+/* Zeroed color targets that fit a pass, and a pass that draws to them and to the real depth target. */
+typedef struct gr_scratch {
+    gr_storage *storage; /* the run's, followed by theirs */
+    gr_texture textures[MAX_SCRATCH_TARGETS];
+    void *memory[MAX_SCRATCH_TARGETS];
+    gr_pass_desc pass;
+} gr_scratch;
+
+/* Release it whatever the result. */
+bool gr_scratch_create(gr_scratch *scratch, const gr_run *run, int pass, const gr_format *formats, int count);
+void gr_scratch_release(gr_scratch *scratch);
+
+/* Gives each draw of a pass a stand-in, which `alter` may change, and executes them. Without scratch they
+ * draw to the pass's own targets. Returns false if memory ran out. */
+bool gr_execute_stand_ins(gr_run *run, int pass, const gr_scratch *scratch, const gr_shader_code *code,
+                          void (*alter)(gr_stand_in *stand_in), void *user);
+
+bool gr_check_pass_index(const gr_run *run, int pass, gr_error *err);
+
+#endif
