@@ -49,7 +49,8 @@ function makeTabs(reference, capture, low, high, marks) {
         const captured = capture.channels[c]?.[i] ?? Number(c === 3), wanted = reference.channels[c][i];
         return Object.is(captured, wanted) ? 0 : captured - wanted;
     };
-    const grey = i => 0.5 * Math.min(Math.max(reference.channels[Math.min(1, reference.names.length - 1)][i] || 0, 0), 1);
+    const backdrop = reference.channels[reference.names.length > 2 ? 1 : 0];
+    const grey = i => 0.5 * Math.min(Math.max(backdrop[i] || 0, 0), 1);
     const mark = i => MARKS[marks.code(i, 0)];
     return [
         reference, capture,
@@ -142,7 +143,7 @@ class Report {
         const tabs = target.wrongSize ? [reference, others[0]] : makeTabs(reference, ...others);
         tabs.forEach((image, i) => GrImage.loaded.set(TABS[i], image));
         await viewer.show(TABS.slice(0, tabs.length), {labels: TABS, selected: 1});
-        if (target.step === 1)
+        if (target.step === 1 && !target.wrongSize)
             viewer.pin(viewer.inside(...target.worst));
         viewer.root.focus({preventScroll: true});
     }
@@ -157,6 +158,7 @@ class Report {
         return grElement('div', {className: 'gr-bar places'},
             grElement('span', {}, 'target ', ...record.targets.map(other =>
                 button(other.name, () => this.shown = this.showTarget(record, other), other === target))),
+            target.wrongSize ? '' :
             target.step > 1 ? `To keep the page small, these images hold one column and row in ${target.step}. ` +
                               'Check fewer cases to see all of them.' :
             grElement('span', {}, 'go to ',
