@@ -33,8 +33,8 @@ static void add_plume(gr_scene *scene, gr_dvec3 source, gr_dvec3 drift, double h
         center = gr_along(center, gr_xyz(gr_cos(swirl), 0.8 * gr_sin(1.7 * swirl), gr_sin(swirl)),
                           size * (0.3 + 0.9 * t));
         double radius = 0.72 * size;
-        gr_particle puff = {gr_to_vec3(center), (float)radius, gr_rgb(0.92, 0.92, 0.94),
-                            (float)((0.5 - 0.3 * t) / radius)};
+        gr_particle puff = {gr_to_vec3(center), (float)radius, gr_rgb(0.98, 0.98, 1),
+                            (float)((0.36 - 0.22 * t) / radius)};
         gr_add_cloud(scene, puff, gr_xyz(size, 0.85 * size, size), PUFFS, i);
     }
 }
@@ -95,13 +95,13 @@ static void add_potted_tuft(gr_scene *scene, gr_dvec3 foot, double size, int str
 void gr_scene_plumes(gr_scene *scene)
 {
     add_terrace(scene, gr_add_textured(scene, "marble", GR_PATTERN_MARBLE, gr_rgb(0.8, 0.78, 0.75)));
-    add_potted_tuft(scene, gr_xyz(-1.5, -0.02, 1.4), 3.4, 560, 0xf8d8a0, 0x2858b0);
+    add_potted_tuft(scene, gr_xyz(-1.7, -0.02, 0.5), 3.4, 560, 0xf8d8a0, 0x2858b0);
     add_potted_tuft(scene, gr_xyz(3.2, -0.02, 1.2), 2.4, 280, 0xf08858, 0x209888);
 }
 
 void gr_make_subjects_gauze(gr_scene *scene)
 {
-    gr_material *gauze = gr_add_material(scene, "gauze", gr_hex(0xf8e0b8));
+    gr_material *gauze = gr_add_material(scene, "gauze", gr_hex(0xc89860));
     gauze->opacity = 0.5f;
     for (gr_object *object = scene->objects; object < scene->objects + scene->object_count; object++)
         if (object->subject) {

@@ -70,13 +70,13 @@ void gr_scene_apparitions(gr_scene *scene)
 
     const gr_material *green = add_medium(scene, "green fog", 0x98ffe8, gr_rgb(0.14, 0.75, 0.5));
     const gr_material *amber = add_medium(scene, "amber fog", 0xffd070, gr_rgb(1.3, 0.55, 0.2));
-    const gr_material *violet = add_medium(scene, "violet fog", 0xffd8ff, gr_rgb(0.13, 0.05, 0.26));
+    const gr_material *violet = add_medium(scene, "violet fog", 0xffd8ff, gr_rgb(0.17, 0.07, 0.34));
     add_volume(scene, "knot", gr_shape_knot(scene, 1.65, 0.29, 2, 3, 192, 24), green,
                gr_place(-2.2, 2, -5.9, 30, 1));
     add_volume(scene, "vase", gr_prop_vase(scene), amber, gr_place(3.3, 0.78, -5.6, 0, 1.7));
-    gr_dmat4 gate = gr_mul(gr_place(15, 27, -100, -28, 1), gr_rotation(gr_xyz(1, 0, 0), 90));
-    add_volume(scene, "ring", gr_shape_torus(scene, 20, 2.6, 96, 24), violet, gate);
-    add_volume(scene, "inner ring", gr_shape_torus(scene, 18, 2, 96, 24), violet,
+    gr_dmat4 gate = gr_mul(gr_place(21, 36, -135, -28, 1), gr_rotation(gr_xyz(1, 0, 0), 90));
+    add_volume(scene, "ring", gr_shape_torus(scene, 28, 2.3, 96, 24), violet, gate);
+    add_volume(scene, "inner ring", gr_shape_torus(scene, 26, 1.6, 96, 24), violet,
                gr_mul(gate, gr_rotation(gr_xyz(1, 0, 0.7), 68)));
     gr_add_point_light(scene, gr_xyz(-1.2, 1.2, -5), gr_rgb(0.3, 2, 1.5), 9);
     gr_add_point_light(scene, gr_xyz(2.6, 1.4, -5), gr_rgb(2.4, 1.1, 0.2), 8);
@@ -86,9 +86,9 @@ void gr_scene_apparitions(gr_scene *scene)
     gr_set_camera(scene, gr_xyz(0, 1.5, 0), gr_xyz(0, 2.4, -10), 46, 0.5, 1000);
 }
 
-static const gr_material *add_jade(gr_scene *scene)
+static const gr_material *add_jade(gr_scene *scene, double density)
 {
-    return add_medium(scene, "jade", 0x90d8b0, gr_rgb(6.5, 3.1, 4.6));
+    return add_medium(scene, "jade", 0x90d8b0, gr_rgb(6.5 * density, 3.1 * density, 4.6 * density));
 }
 
 void gr_scene_jade(gr_scene *scene)
@@ -101,7 +101,7 @@ void gr_scene_jade(gr_scene *scene)
                   gr_translation(0, 0, 1));
     gr_add_object(scene, "plinth", gr_tile(gr_shape_rounded_box(scene, 1.9, 0.32, 1.2, 0.06), 0.6, 0.6),
                   slate, gr_place(-0.7, 0.14, 0, 12, 1));
-    add_volume(scene, "knot", gr_shape_knot(scene, 1.3, 0.22, 2, 3, 192, 24), add_jade(scene),
+    add_volume(scene, "knot", gr_shape_knot(scene, 1.3, 0.22, 2, 3, 192, 24), add_jade(scene, 1),
                gr_place(-0.7, 1.36, 0, -5, 1));
     const gr_material *amber = add_medium(scene, "amber", 0xf0c088, gr_rgb(1.9, 3.4, 6.5));
     add_volume(scene, "vase", gr_prop_vase(scene), amber, gr_place(1.8, -0.01, 0.2, 0, 1.75));
@@ -113,9 +113,9 @@ void gr_scene_jade(gr_scene *scene)
     gr_set_camera(scene, gr_xyz(0, 1.7, 6.4), gr_xyz(-0.3, 1.15, 0), 32, 0.5, 40);
 }
 
-void gr_make_subjects_jade(gr_scene *scene)
+void gr_make_subjects_jade(gr_scene *scene, double density)
 {
-    const gr_material *jade = add_jade(scene);
+    const gr_material *jade = add_jade(scene, density);
     for (gr_object *object = scene->objects; object < scene->objects + scene->object_count; object++)
         if (object->subject) {
             object->material = jade;

@@ -6,7 +6,7 @@
 
 /* White shapes under a red, a green and a blue light. The camera is in a shadow of the blue one. */
 void gr_scene_three_lights(gr_scene *scene);
-/* Coloured fog in the shape of a knot, a vase and a great ring 100 units away, with stone in and behind it.
+/* Coloured fog in the shape of a knot, a vase and a great ring 140 units away, with stone in and behind it.
  */
 void gr_scene_apparitions(gr_scene *scene);
 /* Jade and amber, with the sun behind them. */
@@ -17,7 +17,7 @@ void gr_scene_censer(gr_scene *scene);
 void gr_scene_plumes(gr_scene *scene);
 
 /* For a finished scene. The first two change a stage's subjects into a volume, or into hair. */
-void gr_make_subjects_jade(gr_scene *scene);
+void gr_make_subjects_jade(gr_scene *scene, double density); /* 1 is stone; less is fog */
 void gr_make_subjects_gauze(gr_scene *scene);
 /* These add a volume, or particles, where the camera is aimed. */
 void gr_add_fog_ring(gr_scene *scene);

@@ -256,7 +256,7 @@ static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
     const gr_dvec3 from_behind = {-0.3, -0.35, 1};
     bool translucent = gr_chosen(settings, "shading", "translucency");
     if (bare_mesh)
-        gr_make_subjects_jade(scene);
+        gr_make_subjects_jade(scene, translucent ? 1 : 0.25);
     else if (!gr_count_role(scene, GR_ROLE_VOLUME))
         gr_add_fog_ring(scene);
     if (translucent && bare_mesh) {

@@ -162,7 +162,7 @@ TEST(per_vertex_shadow_interpolates_the_corners_and_per_pixel_does_not)
     h = (h ^ h >> 13) * 0xC2B2AE35u;
     double angle = (h ^ h >> 16) * 0x1p-31 * M_PI, c = cos(angle), s = sin(angle), lit[2][2];
     for (int corner = 0; corner < 4; corner++)
-        lit[corner / 2][corner % 2] = (corner % 2 ? c : -c) - (corner / 2 ? s : -s) > 0;
+        lit[corner / 2][corner % 2] = (corner % 2 ? c : -c) - (corner >= 2 ? s : -s) > 0;
     int checked = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         oracle_vec p = on_sprite(i);
@@ -204,15 +204,16 @@ TEST(cards_give_their_summed_density_and_extreme_depths_in_any_order)
     }
 }
 
-TEST(flat_and_textured_sprites_stay_within_their_sphere)
+TEST(flat_and_textured_sprites_take_their_length_from_the_texture)
 {
     for (int textured = 0; textured < 2; textured++) {
         oracle_frame *frame = render(one_ball(), textured ? "depth-offset=texture volume-size=65"
                                                           : "depth-offset=flat volume-size=65");
         const uint8_t *sprite = gr_find_texture(frame->frame, "sprite")->data;
         double middle = 0; /* the mean of the four texels around the sprite's centre */
-        for (int i = 0; i < 4; i++)
-            middle += sprite[2 * (64 * (31 + i / 2) + 31 + i % 2) + textured] / (4 * 255.0);
+        for (int y = 31; y <= 32; y++)
+            for (int x = 31; x <= 32; x++)
+                middle += sprite[2 * (64 * y + x) + textured] / (4 * 255.0);
         run found = run_at(oracle_target(frame, "volume"), 32, 32, (oracle_vec){2, 2, 2}, 3);
         CHECK_NEAR(found.top, 2 + textured * middle, 1e-3);
         CHECK_NEAR(found.bottom, 2 - textured * middle, 1e-3);
