@@ -26,14 +26,14 @@ static float blend(const clip_vertex *vertex, float a, float b, float c)
 }
 
 /* The result is the same from either end, so neighbours agree on a shared edge. */
-static clip_vertex intersect(const polygon *p, const clip_vertex *a, float da, const clip_vertex *b, float db)
+static clip_vertex intersect(const clip_vertex *a, float da, const clip_vertex *b, float db)
 {
     clip_vertex to = {.original = -1};
     float r = reciprocal(da - db);
     for (int i = 0; i < 3; i++)
-        to.weight[i] = -db * r * a->weight[i] + da * r * b->weight[i];
+        to.weight[i] = (-db * a->weight[i] + da * b->weight[i]) * r;
     for (int k = 0; k < 4; k++)
-        to.clip[k] = blend(&to, p->original[0].clip[k], p->original[1].clip[k], p->original[2].clip[k]);
+        to.clip[k] = (-db * a->clip[k] + da * b->clip[k]) * r;
     return to;
 }
 
@@ -50,16 +50,25 @@ static bool cut(polygon *p, int plane, const gr_draw_plan *draw)
         if (da >= 0)
             p->corner[p->count++] = *a;
         if ((da >= 0) != (db >= 0) && (draw->corners == 3 || i == 0)) {
-            p->corner[p->count++] = intersect(p, a, da, b, db);
+            p->corner[p->count++] = intersect(a, da, b, db);
             crossed = true;
         }
     }
     return crossed;
 }
 
+/* The positions that the cuts carry only decide later cuts. Those that are drawn come from the weights. */
+static void place_corners(polygon *p)
+{
+    for (clip_vertex *vertex = p->corner; vertex < p->corner + p->count; vertex++)
+        for (int k = 0; k < 4 && vertex->original < 0; k++)
+            vertex->clip[k] =
+                blend(vertex, p->original[0].clip[k], p->original[1].clip[k], p->original[2].clip[k]);
+}
+
 static bool is_left_of(const float *a, const float *b)
 {
-    float aw = a[3] > 0 ? a[3] : 0x1p-33F, bw = b[3] > 0 ? b[3] : 0x1p-33F;
+    float aw = a[3] > 0 ? a[3] : 0x1p-64F, bw = b[3] > 0 ? b[3] : 0x1p-64F;
     return a[0] / aw < b[0] / bw || (a[0] / aw == b[0] / bw && a[1] / aw > b[1] / bw);
 }
 
@@ -138,6 +147,7 @@ static bool clip_primitive(gr_geometry *g, int id)
     int cuts = cut(&p, PLANE_NEAR, draw);
     if (!draw->state->depth.clamp)
         cuts += cut(&p, PLANE_FAR, draw);
+    place_corners(&p);
 
     gr_list *list = &g->worker->vertices;
     int words = draw->vertex_words, first = (int)(list->count - g->vertices), hub = find_hub(&p, cuts);

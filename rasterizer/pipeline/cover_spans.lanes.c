@@ -145,8 +145,8 @@ INLINE vi cover_blocks(const spans *s, int x, int y)
     for (int row = 0; row < 2; row++) {
         vi left = permute_i(load_i(s->left + y), (lane & 2) + row) - 1;
         vi right = permute_i(load_i(s->right + y), (lane & 2) + row);
-        cover |= mask_to_int(lt_i(left, column) & lt_i(column, right)) & 1 << 2 * row;
-        cover |= mask_to_int(lt_i(left, column + 1) & lt_i(column + 1, right)) & 2 << 2 * row;
+        cover |= mask_to_int(lt_i(left, column) & lt_i(column, right)) & splat_i(1 << 2 * row);
+        cover |= mask_to_int(lt_i(left, column + 1) & lt_i(column + 1, right)) & splat_i(2 << 2 * row);
     }
     return cover;
 }

@@ -46,10 +46,12 @@ INLINE void pixel_range(vi *first, vi *last, const vf v[3], int begin, int end, 
                   splat_i(end - 1));
 }
 
-/* For |n| below 2^115; exact below 2^53. */
+/* For |n| below 2^125; exact below 2^53. */
 INLINE double wide_to_double(__int128 n)
 {
-    return (double)(int64_t)(n >> 52) * 0x1p52 + (double)(int64_t)(n & ((1LL << 52) - 1));
+    if (n == (int64_t)n)
+        return (double)(int64_t)n;
+    return (double)(int64_t)(n >> 62) * 0x1p62 + (double)(int64_t)(n & ((1LL << 62) - 1));
 }
 
 /* Twice the area, rounded once; positive if the corners run clockwise in the image. */

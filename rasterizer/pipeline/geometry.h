@@ -31,12 +31,21 @@ enum { OUTCODE_NOT_FINITE = 1 << PLANE_COUNT };
 #define PLANE_DISTANCE(clip, plane, depth_clamp) \
     ((depth_clamp) ? (clip)[3] : (plane) == PLANE_NEAR ? (clip)[2] : (clip)[3] - (clip)[2])
 
-/* The perspective divide, the viewport and snapping to the nearest subpixel.
- * A vertex at w = 0 lands very far away in its own direction, within 2^57 subpixels. */
+/* The GPU takes a w of 0 or less as 2^-64. A larger power of two gives nearly always the same bits,
+ * and keeps coordinates within 2^60 subpixels, so that their products fit 128 bits. */
+INLINE vf usable_w(const vf clip[4], const gr_draw_plan *draw)
+{
+    vf reach =
+        max_f(max_f(abs_f(clip[0] * draw->scale[0]), abs_f(clip[1] * draw->scale[1])), splat_f(0x1p-60F));
+    vf power = (vf)((vi)reach & 0x7f800000);
+    vf w = select_f(lt_f(splat_f(0), clip[3]), clip[3], min_f(power * 0x1p-32F, splat_f(0x1p-38F)));
+    return max_f(w, power * 0x1p-51F);
+}
+
+/* The perspective divide, the viewport and snapping to the nearest subpixel. */
 INLINE void project(vf screen[4], const vf clip[4], const gr_draw_plan *draw)
 {
-    vf least_w = max_f(max_f(abs_f(clip[0]), abs_f(clip[1])) * 0x1p-33F, splat_f(0x1p-100F));
-    vf inverse_w = rcp(max_f(clip[3], least_w));
+    vf inverse_w = rcp(usable_w(clip, draw));
     for (int axis = 0; axis < 2; axis++) {
         vf pixels = clip[axis] * draw->scale[axis] * inverse_w + draw->centre[axis];
         if (NUDGED(draw))

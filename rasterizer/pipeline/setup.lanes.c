@@ -50,6 +50,10 @@ INLINE void choose_base(vm is[2], const vm anchor_is[2], const vf x[3], const vf
     UNROLL
     for (int i = 0; i < 3; i++)
         edge[i] = max_f(abs_f(x[(i + 1) % 3] - x[(i + 2) % 3]), abs_f(y[(i + 1) % 3] - y[(i + 2) % 3]));
+    if (any(le_f(splat_f(0x1p24F), greatest_of(edge)))) /* such differences are not exact */
+        for (int i = 0; i < 3; i++)
+            edge[i] = max_f(abs_f(difference(x[(i + 1) % 3], x[(i + 2) % 3])),
+                            abs_f(difference(y[(i + 1) % 3], y[(i + 2) % 3])));
     vm all_equal = eq_f(edge[0], edge[1]) & eq_f(edge[1], edge[2]);
     vf longest = edge[0], best_x = x[0], best_y = y[0];
     UNROLL
@@ -73,10 +77,14 @@ INLINE void triangle_slopes(gr_basis *basis, const vf x[3], const vf y[3], vf ar
     choose_base(basis->base_is, basis->anchor_is, x, y);
     const vm *is = basis->base_is;
     vf per_area = setup_rcp(area) * (float)SUBPIXELS, base_x = pick(is, x, 0), base_y = pick(is, y, 0);
-    basis->per_x[0] = difference(pick(is, y, 2), base_y) * per_area;
-    basis->per_x[1] = difference(base_y, pick(is, y, 1)) * per_area;
-    basis->per_y[0] = difference(base_x, pick(is, x, 2)) * per_area;
-    basis->per_y[1] = difference(pick(is, x, 1), base_x) * per_area;
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        /* An edge's two components share one exponent, which matters past 65,536 pixels. */
+        vf dx = difference(pick(is, x, 2 - i), base_x), dy = difference(pick(is, y, 2 - i), base_y);
+        vf longer = leading_bit(max_f(abs_f(dx), abs_f(dy))), factor = i == 0 ? per_area : -per_area;
+        basis->per_x[i] = cut_f(dy, longer) * factor;
+        basis->per_y[i] = cut_f(dx, longer) * -factor;
+    }
 }
 
 /* Values change only along a line's major axis. A point has no difference to multiply. */

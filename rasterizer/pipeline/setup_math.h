@@ -48,7 +48,8 @@ INLINE vd cut_d(vd a, vd like)
 
 INLINE vd chop_d(vd a, int bits)
 {
-    return (vd)((vl)a & -(1LL << (53 - bits)));
+    int64_t kept = -((int64_t)1 << (53 - bits));
+    return (vd)((vl)a & kept);
 }
 
 /* a - b with one guard bit. */

@@ -56,7 +56,8 @@ INLINE vi outcodes(const vf clip[4], bool depth_clamp)
     vi code = {0};
     UNROLL
     for (int plane = 0; plane < PLANE_COUNT; plane++)
-        code = select_i(lt_f(PLANE_DISTANCE(clip, plane, depth_clamp), splat_f(0)), code | 1 << plane, code);
+        code = select_i(lt_f(PLANE_DISTANCE(clip, plane, depth_clamp), splat_f(0)),
+                        code | splat_i(1 << plane), code);
     /* Anything larger could overflow in the viewport transform. */
     vm finite = lt_f(abs_f(clip[0]) + abs_f(clip[1]) + abs_f(clip[2]) + abs_f(clip[3]), splat_f(0x1p112F));
     return select_i(finite, code, splat_i(OUTCODE_NOT_FINITE));

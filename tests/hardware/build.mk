@@ -2,7 +2,7 @@
 REPLAY = $(filter-out %_test.c tests/hardware/main.c,$(call sources,tests/hardware))
 
 .PHONY: replay-cases
-everything replay-cases: $(BUILD)/replay-cases
+all replay-cases: $(BUILD)/replay-cases
 $(BUILD)/replay-cases: $(call objects,tests/hardware/main.c $(REPLAY)) $(BUILD)/libgoldrast.a
 	$(LINK)
 

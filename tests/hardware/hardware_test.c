@@ -52,7 +52,7 @@ static void replay_all(const char *isa)
         test_skip(err.message);
     CHECK_OK(ctx, err);
     glob_t cases;
-    CHECK(glob("tests/hardware/cases/*.case", 0, NULL, &cases) == 0 && cases.gl_pathc >= 158);
+    CHECK(glob("tests/hardware/cases/*.case", 0, NULL, &cases) == 0 && cases.gl_pathc >= 173);
     int wrong = 0;
     for (size_t i = 0; i < cases.gl_pathc; i++)
         wrong += !replay_matches(ctx, cases.gl_pathv[i]);
