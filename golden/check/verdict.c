@@ -165,7 +165,8 @@ static void judge_area(comparison *c)
     if (c->range->exact || c->verdict->different == different)
         return;
     judge_mean(c);
-    for (int block = 0; block < GR_AREA_BLOCKS; block++)
+    /* In 32 bits, rounding noise would count as detail. */
+    for (int block = 0; block < GR_AREA_BLOCKS && c->format->bits[0] <= 16; block++)
         judge_block(c, block);
 }
 

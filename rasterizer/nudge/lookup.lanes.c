@@ -149,8 +149,10 @@ static void nudge_result(const gr_bound_texture *t, const gr_lookup *lookup, int
     const gr_freedoms *limits = &t->trial->limits;
     texel_type type = (texel_type)t->traits.type;
     bool srgb = type == TEXEL_SRGB && channel < 3, filtered = t->traits.filter != FILTER_POINT;
-    push p = make_push(t->trial, FREE_FILTER, texture_key(t, channel),
-                       srgb ? limits->srgb_decode_codes : limits->filter_codes);
+    /* A table or a polynomial errs both ways from code to code, so only part of its error is steady. */
+    float decode_codes = limits->srgb_decode_codes * (t->trial->scattered ? 1 : 0.7F);
+    push p =
+        make_push(t->trial, FREE_FILTER, texture_key(t, channel), srgb ? decode_codes : limits->filter_codes);
     if (srgb)
         nudge_srgb(lookup->out[channel], lookup->count, p);
     else if (filtered && largest_codes[type] > 0)
