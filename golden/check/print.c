@@ -153,7 +153,7 @@ static void print_success(FILE *out, const gr_case_check *check)
     if (!different)
         fputs("identical, margin 100%", out);
     else
-        fprintf(out, "margin %.0f%% in %s", 100 * closest->verdict.margin, closest->target->name);
+        fprintf(out, "margin %.0f%% in %s", ceil(100 * closest->verdict.margin), closest->target->name);
     if (strays)
         fprintf(out, ", %zu stray texel%s", strays, plural(strays));
     for (int i = 0; i < check->target_count; i++)

@@ -227,15 +227,19 @@ bool gr_compare_to_range(gr_verdict *verdict, uint8_t *marks, const gr_range *ra
     return ok;
 }
 
-/* What too few renderings miss is rare and scattered. */
+/* What too few renderings miss is rare, and is scattered or lies along a sliver. */
 static bool is_near_miss(const gr_verdict *verdict, const gr_image *image)
 {
-    enum { FEW = 24, TEXELS_PER_MISS = 1000 };
-    size_t texels = (size_t)image->width * (size_t)image->height,
-           outside = verdict->findings[GR_TEST_TEXEL].failures;
-    return !verdict->passed && !verdict->wrong_size && !verdict->nonfinite &&
-           outside <= FEW + texels / TEXELS_PER_MISS && (!outside || verdict->regions[0].texels <= FEW) &&
-           verdict->findings[GR_TEST_BIAS].failures + verdict->findings[GR_TEST_DETAIL].failures <= FEW;
+    enum { FEW = 24, TEXELS_PER_MISS = 500 };
+    const gr_finding *findings = verdict->findings;
+    const gr_region *largest = &verdict->regions[0];
+    size_t texels = (size_t)image->width * (size_t)image->height, outside = findings[GR_TEST_TEXEL].failures;
+    bool filled = 4 * largest->texels > 3 * (size_t)largest->width * (size_t)largest->height;
+    bool is_patch = outside > FEW && largest->width > 3 && largest->height > 3 &&
+                    (filled || findings[GR_TEST_DETAIL].failures);
+    return !verdict->passed && !verdict->wrong_size && !verdict->nonfinite && !is_patch &&
+           outside <= FEW + texels / TEXELS_PER_MISS &&
+           findings[GR_TEST_BIAS].failures + findings[GR_TEST_DETAIL].failures <= FEW;
 }
 
 bool gr_judge(gr_verdict *verdict, gr_tolerance *tolerance, int subject, const gr_image *image, gr_error *err)
