@@ -12,9 +12,9 @@ static const char usage[] =
     "  --count N    mechanical mutants of each case (10)\n"
     "  --seed N     chooses other mechanical mutants (1)\n"
     "  --threads N  for computing tolerances\n"
-    "  --save DIR   writes the pictures of what was missed, and of the cases unmutated, to this folder\n";
+    "  --save DIR   writes pictures to this folder: each case, its named mutants, and any missed\n";
 
-/* The share of visible mechanical mutants that must be caught. */
+/* The share of visible mechanical or porting mutants that must be caught. */
 #define LEAST_SHARE 0.99
 
 typedef struct session {
@@ -23,6 +23,7 @@ typedef struct session {
     const char *folder;
     int passed, failed;                              /* named mutants and their controls */
     int tried, visible, caught, faint, faint_caught; /* the others; faint ones change some pixel */
+    bool applied[MAX_PORTING_BUGS];
     gr_error error;
 } session;
 
@@ -64,7 +65,7 @@ static void expect_caught(session *s, const trial *t, const mutant *bug)
         print_outcome(caught ? "ok" : "MISSED", t, bug->name, &result);
     else
         printf("BROKEN %s %s: %s\n", t->of.name, bug->name, err.message);
-    if (tried && !caught)
+    if (tried)
         save(s, t, bug->name, &result.picture);
     s->passed += caught;
     s->failed += !caught;
@@ -102,8 +103,10 @@ static bool run_porting(session *s, const trial *t)
     for (const mutant *bug = porting_bugs; bug->name; bug++) {
         outcome result;
         /* One that does not apply, or makes the frame invalid, is no bug that a port could ship. */
-        if (try_mutant(&result, t, bug, &s->error))
+        if (try_mutant(&result, t, bug, &s->error)) {
             tally(s, t, bug->name, bug->name, &result);
+            s->applied[bug - porting_bugs] = true;
+        }
         gr_image_free(&result.picture);
     }
     return true;
@@ -164,12 +167,17 @@ static bool named_cases_exist(gr_error *err)
     return true;
 }
 
-static int conclude(session *s, experiment *run)
+static int conclude(session *s, experiment *run, bool every_case)
 {
+    for (int i = 0; run == run_porting && every_case && porting_bugs[i].name; i++) {
+        if (!s->applied[i])
+            printf("BROKEN %s: it applies to no case\n", porting_bugs[i].name);
+        s->failed += !s->applied[i];
+    }
     if (run != run_named) {
         printf("%d mutants: %d of %d visible ones caught, and %d of %d fainter ones\n", s->tried, s->caught,
                s->visible, s->faint_caught, s->faint);
-        s->failed += run == run_mechanical && s->caught < LEAST_SHARE * s->visible;
+        s->failed += s->caught < LEAST_SHARE * s->visible;
     }
     printf("%d passed, %d failed\n", s->passed, s->failed);
     return s->failed ? GR_EXIT_MISMATCH : GR_EXIT_OK;
@@ -232,5 +240,5 @@ int main(int argc, char **argv)
     gr_cache_destroy(s.lab.cache);
     gr_context_destroy(s.lab.ctx);
     gr_case_list_free(&cases);
-    return ok ? conclude(&s, run) : GR_EXIT_ERROR;
+    return ok ? conclude(&s, run, optind == argc) : GR_EXIT_ERROR;
 }

@@ -19,7 +19,7 @@ struct edit {
     double value;
 };
 
-enum { MAX_EDITS = 4 };
+enum { MAX_EDITS = 4, MAX_PORTING_BUGS = 64 };
 
 typedef struct mutant {
     const char *name;
@@ -89,6 +89,6 @@ bool matches(const char *pattern, const char *text);
 bool mutate_frame(gr_recorder *rec, const mutant *bug, gr_error *err);
 
 /* The tables end in an entry with no name. Porting bugs name no case, and are tried on all. */
-extern const mutant named_mutants[], porting_bugs[];
+extern const mutant named_mutants[], porting_bugs[MAX_PORTING_BUGS];
 
 #endif

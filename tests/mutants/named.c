@@ -24,6 +24,16 @@ const mutant named_mutants[] = {
     {"linear-depth-radial", "linear-depth", {TEXT(ALL, "d = view_depth", "d = length(view_position)")}},
     {"linear-depth-no-near", "linear-depth", {SCALE("*:linear_per_fragment:*", "near_distance", 0)}},
 
+    {"thickness-depth-test-on", "thickness", {WHOLE_FRAME(attach_depth_to_sums),
+                                              STATE("thickness-*", depth.compare, GR_COMPARE_LESS)}},
+    {"thickness-fp16", "thickness", {FORMAT("thickness-*", GR_FORMAT_RG16F)}},
+    /* Every clamp is kept, so only the slant of the ray is lost. */
+    {"thickness-z-not-ray", "thickness", {TEXT("thickness-*", "contribution(g,", "contribution(g * d / t,")}},
+
+    {"particle-alpha-min", "particle-lighting", {STATE("volume:*", color[0].alpha.op, GR_BLEND_MIN)}},
+    {"particle-clear-zero", "particle-lighting", {CLEAR_TO_ZERO("volume")}},
+    {"particle-exit-not-flipped", "particle-lighting", {TEXT(ALL, "z1 = 1.0 - stored.g", "z1 = stored.g")}},
+
     {"normal-green-flipped", "relief", {TEXT(ALL, "frame * tangent_N", "frame * (tangent_N * vec3(1.0, -1.0, 1.0))")}},
     {"parallax-sign", "relief", {TEXT(ALL, "slide = -V.xy", "slide = V.xy")}},
     {"pom-no-refine", "relief", {TEXT(ALL, "q - overshoot * q_step", "q")}},
@@ -89,6 +99,12 @@ const mutant named_mutants[] = {
     {"glass-no-depth-test", "transparent-shadow-map.multiply", {STATE("shadow-*:blended", depth.compare, GR_COMPARE_OFF)}},
     {"glass-clear-black", "transparent-shadow-map", {CLEAR_TO_ZERO("shadow-*")}},
     {"glass-replace-blend", "transparent-shadow-map.multiply", {STATE("shadow-*:blended", color[0].blend, false)}},
+
+    {"stencil-not-cleared", "stencil-shadows", {WHOLE_FRAME(keep_stencil_between_lights)}},
+    {"stencil-saturates", "stencil-shadows", {STATE("volumes-*", stencil_back.depth_fail, GR_STENCIL_INCR_CLAMP),
+                                              STATE("volumes-*", stencil_front.depth_fail, GR_STENCIL_DECR_CLAMP)}},
+    {"volume-finite-far", "stencil-shadows", {AFTER_VERTEX("*:stencil_*", "gl_Position.z *= CAMERA_FAR / (CAMERA_FAR - CAMERA_NEAR);")}},
+    {"volume-lequal", "stencil-shadows", {STATE("volumes-*", depth.compare, GR_COMPARE_LESS_EQUAL)}},
 
     {"noise-clamp", "noise-sky", {SAMPLER(ALL, "noise_volume", wrap[0], GR_WRAP_CLAMP),
                                   SAMPLER(ALL, "noise_volume", wrap[1], GR_WRAP_CLAMP),

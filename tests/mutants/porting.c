@@ -54,7 +54,7 @@ static double apparent_size(const gr_scene *scene, const gr_object *object)
            gr_length(gr_sub(gr_bounds_center(object->bounds), scene->camera.position));
 }
 
-/* Leaves out the draws of the object with that many smaller ones in the scene. */
+/* Leaves out the object with that many smaller ones in the scene. */
 static int drop_small_object(gr_recorder *rec, const edit *how)
 {
     const gr_scene *scene = rec->scene;
@@ -77,7 +77,7 @@ static int drop_small_object(gr_recorder *rec, const edit *how)
 }
 
 // clang-format off
-const mutant porting_bugs[] = {
+const mutant porting_bugs[MAX_PORTING_BUGS] = {
     {"mip-bias-plus-1", .edits = {TEXT(ALL, "texture(albedo_map, at)", "texture(albedo_map, at, 1.0)")}},
     {"mip-bias-minus-1", .edits = {TEXT(ALL, "texture(albedo_map, at)", "texture(albedo_map, at, -1.0)")}},
     {"mips-unused", .edits = {SAMPLER(ALL, "albedo_map", mip, GR_MIP_NONE)}},

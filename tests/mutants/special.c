@@ -115,7 +115,35 @@ int skip_psm_inversion(gr_recorder *rec, const edit *how)
     return behind && remap_light_depth(rec->frame, -1, 1);
 }
 
-/* Order */
+/* Passes */
+
+int attach_depth_to_sums(gr_recorder *rec, const edit *how)
+{
+    (void)how;
+    int changed = 0;
+    for (int i = 0; i < rec->frame->pass_count; i++) {
+        gr_pass_desc *pass = &rec->frame->passes[i]->desc;
+        if (matches("thickness-*", pass->label)) {
+            pass->depth.view.texture = gr_find_texture(rec->frame, "depth");
+            changed++;
+        }
+    }
+    return changed;
+}
+
+int keep_stencil_between_lights(gr_recorder *rec, const edit *how)
+{
+    (void)how;
+    int changed = 0;
+    for (int i = 0; i < rec->frame->pass_count; i++) {
+        gr_pass_desc *pass = &rec->frame->passes[i]->desc;
+        if (matches("volumes-[1-9]*", pass->label)) {
+            changed += pass->depth.clear_stencil;
+            pass->depth.clear_stencil = false;
+        }
+    }
+    return changed;
+}
 
 /* An object is two draws, its back faces and then its front faces, and stays so. */
 int reverse_transparency(gr_recorder *rec, const edit *how)

@@ -6,6 +6,7 @@
 
 draw_edit transform_plane_as_point, negate_depth_offset, translate_for_depth_offset;
 frame_edit fit_depth_to_receivers, skip_psm_inversion;
+frame_edit attach_depth_to_sums, keep_stencil_between_lights;
 frame_edit reverse_transparency, move_transparency_last;
 frame_edit sum_shared_texels, blur_across_charts;
 
