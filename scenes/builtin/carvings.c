@@ -87,6 +87,10 @@ void gr_scene_carvings(gr_scene *scene)
                   gr_translation(-1, 0, 0.9));
     gr_dmat4 upright = gr_mul(gr_translation(-1, 1.4, -2), gr_rotation(gr_xyz(1, 0, 0), 90));
     gr_add_object(scene, "wall", gr_tile(gr_shape_plane(scene, 12, 3, 4), 0.55, 0.55), bricks, upright);
+    /* Under so low a sun, a GPU's freedom in filtering normals hides small errors of brightness. On this
+     * smooth ledge they show. */
+    gr_add_block(scene, "ledge", gr_add_material(scene, "limestone", gr_hex(0xe6dfd0)), gr_xyz(-7, 0, -2),
+                 gr_xyz(5, 0.14, -1.75), 1);
 
     /* On the floor the sun stands just beside +u, where the horizon map's azimuths wrap around. */
     gr_add_sun(scene, gr_xyz(-1, -0.3, -0.08), gr_rgb(1.9, 1.55, 1.1));
