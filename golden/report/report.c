@@ -136,7 +136,6 @@ void gr_report_discard(gr_report *report)
 {
     if (!report)
         return;
-    gr_document_close(&report->page, NULL);
-    free(report->page.text);
+    gr_document_discard(&report->page);
     destroy(report);
 }
