@@ -157,7 +157,7 @@ const char *mutate_mechanically(gr_frame *frame, uint32_t seed)
             for (int stage = 0; stage < 2 && !used_earlier(frame, i, k); stage++)
                 offer_stage(&l, frame->passes[i]->draws[k]->desc.shader, (gr_stage)stage);
     const site *s = &l.chosen;
-    if (l.offered == 0 || !apply(frame, s))
+    if (!s->shader || !s->line || !apply(frame, s))
         return NULL;
     const char *code = s->line + strspn(s->line, " "), *after = s->at + s->length;
     code = code < s->at ? code : s->at;

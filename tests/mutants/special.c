@@ -203,7 +203,7 @@ static int refilter_occlusion(gr_recorder *rec, texel_value *value)
         return 0;
     for (int i = 0, size = texture->width; i < size * size; i++)
         codes[i] = map.texels[i].samples
-                       ? (uint16_t)(65535 * fmin(value(map.texels, size, i % size, i / size), 1) + 0.5)
+                       ? (uint16_t)lround(65535 * fmin(value(map.texels, size, i % size, i / size), 1))
                        : map.codes[i];
     texture->data = codes;
     return 1;
