@@ -43,6 +43,15 @@ static bool choose_pixel(gr_call *call, gr_history *history)
     return gr_fail_within(&call->error, "%s is %dx%d", target->name, target->width, target->height);
 }
 
+static bool is_sampler(const gr_history *history, const char *name)
+{
+    for (int pass = history->first_pass; pass < history->end_pass; pass++)
+        for (int i = 0; i < history->loaded->frame->passes[pass]->draw_count; i++)
+            if (gr_find_binding(history->loaded->frame->passes[pass]->draws[i]->desc.shader, name) >= 0)
+                return true;
+    return false;
+}
+
 static bool choose_detail(gr_call *call, gr_history *history)
 {
     history->with_vertex_steps = gr_option_text(call, "vertices");
@@ -52,7 +61,7 @@ static bool choose_detail(gr_call *call, gr_history *history)
     history->whole = (history->where.shade_hidden && !history->value_name) || history->with_vertex_steps ||
                      history->with_uniforms;
     return gr_option_int(call, "fragment", 1, INT_MAX, &history->where.only_fragment) &&
-           (!history->value_name ||
+           (!history->value_name || is_sampler(history, history->value_name) ||
             gr_check_value_name(history->loaded->frame, history->first_pass, history->end_pass,
                                 history->value_name, &call->error));
 }
@@ -95,7 +104,7 @@ static const gr_option options[] = {
     {"before", "PASS", "stop when this pass is about to begin"},
     {"fragment", "N", "only fragment #N of the pass, with every step"},
     {"full", NULL, "every step of every fragment, hidden ones too"},
-    {"value", "NAME", "only the steps that compute this value"},
+    {"value", "NAME", "only the steps that compute this value, or read this sampler"},
     {"vertices", NULL, "also the vertex shader's steps"},
     {"uniforms", NULL, "also each draw's uniforms"},
     {"json", NULL, "print JSON"},
@@ -111,7 +120,7 @@ const gr_command gr_command_pixel = {
         "for every pass of the screen's size. Each read of an earlier target gives the command for that\n"
         "texel's history. A whole fragment has its vertices, inputs, each named shader value, texture\n"
         "taps and weights, depth and bias, blending, and the bits stored.\n",
-    .example = "pixel deferred 320 200\npixel deferred 320 200 --value normal\n"
+    .example = "pixel deferred 320 200\npixel deferred 320 200 --value n_dot_l\n"
                "pixel deferred 320 200 --target depth --full",
     .options = options,
     .takes = GR_TAKES_CASE | GR_TAKES_THREADS,

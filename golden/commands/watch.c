@@ -121,7 +121,7 @@ const gr_command gr_command_watch = {
     .help = "NAME is a varying or a variable of a fragment shader, FUNCTION:NAME for one function's, or\n"
             "FUNCTION for what that returns. Without one, the names are listed. Pixels that do not compute\n"
             "the value are 0 in exact files and chequered in pictures.\n",
-    .example = "watch shadow-map z_receiver -o receiver.png\nwatch deferred normal -o normal.dds",
+    .example = "watch shadow-map z_receiver -o receiver.png\nwatch deferred N --pass geometry -o normal.dds",
     .options = options,
     .takes = GR_TAKES_CASE | GR_TAKES_THREADS,
     .min_operands = 1,

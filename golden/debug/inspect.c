@@ -126,6 +126,17 @@ static void put_clears(gr_json *json, const gr_pass_desc *pass)
     gr_json_end(json);
 }
 
+static bool put_written(inspection *in, const gr_pass *pass, bool depth)
+{
+    for (int i = 0; i < in->loaded->targets.count; i++) {
+        const gr_target *target = &in->loaded->targets.at[i];
+        if (gr_format_describe(target->format)->depth == depth && gr_pass_writes_target(pass, target) &&
+            !put_target(in, i, true))
+            return false;
+    }
+    return true;
+}
+
 static bool put_pass(inspection *in, int index)
 {
     const gr_frame *frame = in->loaded->frame;
@@ -141,8 +152,7 @@ static bool put_pass(inspection *in, int index)
     gr_json_end(json);
     ok = ok && gr_run_passes(in->run, index, 1, in->err);
     gr_json_array(json, "targets");
-    for (int i = 0; ok && i < in->loaded->targets.count; i++)
-        ok = !gr_pass_writes_target(pass, &in->loaded->targets.at[i]) || put_target(in, i, true);
+    ok = ok && put_written(in, pass, false) && put_written(in, pass, true);
     gr_json_end(json);
     gr_json_array(json, "draws");
     for (int i = 0; i < pass->draw_count; i++)

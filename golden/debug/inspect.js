@@ -30,8 +30,7 @@ function asText(value) {
     if (typeof value === 'object')
         return Object.entries(value).filter(([, member]) => member !== null).map(([key, member]) =>
             member.constructor === Object ? `\n${key}: ${asText(member)}` : `${key} ${asText(member)}`).join(', ');
-    return typeof value === 'number' ? grNumber(Math.fround(value) === value || !Number.isInteger(value) ?
-                                                Math.fround(value) : value) : String(value);
+    return typeof value === 'number' && !Number.isInteger(value) ? grNumber(Math.fround(value)) : String(value);
 }
 
 // What is off is null, and left out.

@@ -83,6 +83,14 @@ static void print_hint(FILE *out, const gr_history *history)
     fprintf(out, " --fragment %d\n", best->number);
 }
 
+static int next_writer(const gr_history *history)
+{
+    int pass = history->end_pass;
+    while (!gr_pass_writes_target(history->loaded->frame->passes[pass], history->target))
+        pass++;
+    return pass;
+}
+
 void gr_print_history(FILE *out, const gr_history *history)
 {
     const gr_target *target = history->target;
@@ -97,7 +105,7 @@ void gr_print_history(FILE *out, const gr_history *history)
     fputs(", bits ", out);
     gr_print_bits(out, target->format, &history->stored);
     if (target->last_pass >= history->end_pass)
-        fprintf(out, ", before pass %s", history->loaded->frame->passes[history->end_pass]->desc.label);
+        fprintf(out, ", until pass %s", history->loaded->frame->passes[next_writer(history)]->desc.label);
     fputc('\n', out);
     if (!history->whole && !history->value_name)
         print_hint(out, history);

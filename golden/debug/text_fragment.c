@@ -56,6 +56,8 @@ static void print_tests(FILE *out, const gr_fragment_trace *f)
         print_comparison(out, depth_channel(f, &f->incoming_depth, 0), depth_compare,
                          depth_channel(f, &f->depth_before, 0), f->depth_passed);
     }
+    if (depth_compare && f->stencil_passed && f->coord[2] != f->unbiased_depth)
+        fprintf(out, ", with a bias of %.3g", (double)f->coord[2] - (double)f->unbiased_depth);
     if (face->compare && face->compare != GR_COMPARE_ALWAYS) {
         fputs(f->stencil_passed ? "; stencil " : ": ", out);
         print_comparison(out, (float)(face->reference & mask), face->compare, (float)(before & mask),
@@ -157,13 +159,16 @@ static void print_depth(FILE *out, const gr_fragment_trace *f)
     if (!target || !draw->state.depth.compare || f->fate <= GR_FATE_DISCARDED)
         return;
     gr_depth_bias bias = draw->state.bias;
+    bool biased = bias.constant != 0 || bias.slope != 0;
     fprintf(out, "    depth, against %s (%s)\n", target->label, gr_format_name(target->format));
-    print_row(out, "before bias", &f->unbiased_depth, 1);
-    fprintf(out, "      %-25s ", "after bias");
-    gr_print_float(out, f->coord[2]);
-    fprintf(out, ": %+.3g from constant %g, slope %g, clamp %g\n",
-            (double)f->coord[2] - (double)f->unbiased_depth, (double)bias.constant, (double)bias.slope,
-            (double)bias.clamp);
+    print_row(out, biased ? "before bias" : "with no bias", &f->unbiased_depth, 1);
+    if (biased) {
+        fprintf(out, "      %-25s ", "after bias");
+        gr_print_float(out, f->coord[2]);
+        fprintf(out, ": %+.3g from constant %g, slope %g, clamp %g\n",
+                (double)f->coord[2] - (double)f->unbiased_depth, (double)bias.constant, (double)bias.slope,
+                (double)bias.clamp);
+    }
     if (draw->shader->writes_depth)
         print_row(out, "gl_FragDepth", &f->shader_depth, 1);
     print_row(out, "in the format", (float[]){depth_channel(f, &f->incoming_depth, 0)}, 1);
@@ -212,12 +217,14 @@ static void print_write(FILE *out, const gr_fragment_trace *f, int slot)
         print_row(out, "destination", write->destination, channels);
         print_row(out, "  its factor", write->destination_factor, channels);
     }
-    print_row(out, "stored", write->stored, channels);
-    fprintf(out, "      %-25s ", "  as");
+    fprintf(out, "      %-25s ", "stored");
     gr_print_texel(out, target->format, &write->after);
     fputs(", bits ", out);
     gr_print_bits(out, target->format, &write->after);
-    fprintf(out, "\n      %-25s", "  the format's cost");
+    fputc('\n', out);
+    if (gr_format_describe(target->format)->bits[0] == 8)
+        print_row(out, "  which reads as", write->stored, channels);
+    fprintf(out, "      %-25s", "  the format's cost");
     for (int c = 0; c < channels; c++)
         fprintf(out, " %+.2g", (double)write->rounding[c]);
     fputc('\n', out);

@@ -3,7 +3,7 @@
 #include "golden/export/state.h"
 #include <string.h>
 
-enum { PLACE_WIDTH = 32 };
+enum { PLACE_WIDTH = 32, REMEMBERED_NAMES = 256 };
 
 static void begin_line(FILE *out, const gr_trace_site *site, int depth)
 {
@@ -107,10 +107,17 @@ static void print_lookup_details(const gr_printer *p, const gr_lookup_trace *loo
     fputc('\n', p->out);
 }
 
+static bool is_return(const gr_step *step)
+{
+    return strncmp(step->site.name, "return", 6) == 0 && strchr(".[", step->site.name[6]);
+}
+
 static void print_step(const gr_printer *p, const gr_step *step, int depth)
 {
     const gr_trace_site *site = &step->site;
     begin_line(p->out, site, depth);
+    if (depth == 0 && site->depth > 0 && is_return(step))
+        fprintf(p->out, "%s: ", site->function);
     if (step->lookup)
         print_call(p->out, step);
     else
@@ -132,19 +139,57 @@ static bool enters_function(const gr_step *previous, const gr_step *step)
     if (!last || site->depth != last->depth)
         return site->depth > (last ? last->depth : 0);
     return site->depth > 0 &&
-           (strcmp(site->function, last->function) != 0 || strcmp(last->name, "return") == 0);
+           (strcmp(site->function, last->function) != 0 || (site->parameter && !last->parameter) ||
+            (is_return(previous) && !is_return(step)));
+}
+
+static void print_entry(FILE *out, const gr_step *step)
+{
+    begin_line(out, NULL, step->site.depth - 1);
+    fprintf(out, "%s(", step->site.function);
+    const char *last = NULL;
+    for (int depth = step->site.depth; step && step->site.parameter && step->site.depth == depth;
+         step = step->next) {
+        size_t length = strcspn(step->site.name, ".");
+        if (!last || strncmp(last, step->site.name, length + 1) != 0)
+            fprintf(out, "%s%.*s", last ? ", " : "", (int)length, step->site.name);
+        last = step->site.name;
+    }
+    fputs(")\n", out);
+}
+
+/* The latest step that was printed for each name. */
+typedef struct shown_steps {
+    const gr_step *at[REMEMBERED_NAMES];
+    int count;
+} shown_steps;
+
+/* A parameter that has the name and value last shown says nothing new. Nor does a returned struct, which
+ * the caller's next steps repeat. */
+static bool is_repeat(shown_steps *shown, const gr_step *step)
+{
+    if (is_return(step))
+        return step->site.name[6] != 0;
+    int i = 0;
+    while (i < shown->count && strcmp(shown->at[i]->site.name, step->site.name) != 0)
+        i++;
+    if (i < shown->count && step->site.parameter &&
+        memcmp(shown->at[i]->bits, step->bits, sizeof step->bits) == 0)
+        return true;
+    shown->count += i == shown->count && i < REMEMBERED_NAMES;
+    if (i < shown->count)
+        shown->at[i] = step;
+    return false;
 }
 
 void gr_print_steps(const gr_printer *p, const gr_step *steps, const char *name)
 {
+    shown_steps shown = {0};
     for (const gr_step *step = steps, *previous = NULL; step; previous = step, step = step->next) {
-        if (name && !gr_site_is_named(&step->site, name))
-            continue;
-        if (!name && enters_function(previous, step)) {
-            begin_line(p->out, NULL, step->site.depth - 1);
-            fprintf(p->out, "%s()\n", step->site.function);
-        }
-        print_step(p, step, name ? 0 : step->site.depth);
+        if (!name && enters_function(previous, step))
+            print_entry(p->out, step);
+        if (name ? gr_site_is_named(&step->site, name) : !is_repeat(&shown, step))
+            print_step(p, step, name ? 0 : step->site.depth);
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct gr_trace_site {
     int depth; /* of calls; 0 in vertex() or fragment() */
     gr_scalar scalar;
     int rows, columns; /* 0 for a discard or a lookup */
+    bool parameter;    /* it receives its argument */
 } gr_trace_site;
 
 typedef enum gr_lookup_kind {

@@ -85,6 +85,7 @@ typedef struct site {
     const char *name, *function;
     int depth; /* of calls; 0 in the stage's own function */
     const type *type;
+    bool parameter; /* it receives its argument */
 } site;
 
 /* How a value differs between lanes. The first two do not, and the first is a plain C integer. */

@@ -15,6 +15,7 @@ typedef struct activation {
     const symbol *function;
     int returned_slot, result_slot;
     int looping_slot; /* of its innermost loop; break clears it */
+    bool entering;    /* its parameters are being given their values */
     int depth;        /* 1 for the stage's own function */
 } activation;
 

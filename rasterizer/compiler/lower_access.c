@@ -206,9 +206,9 @@ static void report_leaves(lowering *l, const char *name, value v, const bool *wr
         int first = leaf->offset[LAYOUT_PACKED], count = leaf->type->scalars;
         if (written && !memchr(written + first, true, (size_t)count))
             continue;
-        instruction model = {
-            OP_REPORT, KIND_NONE, operands_of(count, v.parts + first),
-            .site = BOX(site, leaf->name, l->call.function->name, l->call.depth - 1, leaf->type)};
+        instruction model = {OP_REPORT, KIND_NONE, operands_of(count, v.parts + first),
+                             .site = BOX(site, leaf->name, l->call.function->name, l->call.depth - 1,
+                                         leaf->type, l->call.entering)};
         if (guard && !is_constant(guard, true))
             PUSH(model.operands, guard);
         gr_emit(l->ir, model);

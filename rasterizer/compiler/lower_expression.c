@@ -17,7 +17,7 @@ value gr_inline(lowering *l, const symbol *function, value *arguments)
         return gr_apply_primitive(l, function, arguments);
     activation caller = l->call;
     location call_site = l->ir->at;
-    l->call = (activation){function, push_flag(l, false), .depth = caller.depth + 1};
+    l->call = (activation){function, push_flag(l, false), .entering = true, .depth = caller.depth + 1};
     l->call.result_slot = gr_push_slots(l, gr_filled(l, function->type, true));
     move_to(l, function->at);
     for (int i = 0; i < function->parameters.count; i++) {
@@ -26,6 +26,7 @@ value gr_inline(lowering *l, const symbol *function, value *arguments)
         if (parameter->copied_in && parameter->type->kind != TYPE_ARRAY)
             gr_report(l, parameter->name, arguments[i]);
     }
+    l->call.entering = false;
     gr_lower_statement(l, function->body);
     for (int i = 0; i < function->parameters.count; i++)
         arguments[i] = gr_read_variable(l, function->parameters.items[i]);

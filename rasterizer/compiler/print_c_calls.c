@@ -194,6 +194,6 @@ void gr_c_report(c_printer *c, const instruction *x)
                   gr_string("%s[%d] = %s;", m->c_name, i, gr_fill_in(conversions[t->scalar], &component)));
     }
     gr_c_line(c, false,
-              gr_string("GR_REPORT(%s, %s, %s, %d, %d, %d);", effect_lanes(c, x, t->scalars), m->c_name,
-                        site_fields(x), t->scalar, t->rows, t->columns));
+              gr_string("GR_REPORT(%s, %s, %s, %d, %d, %d, %d);", effect_lanes(c, x, t->scalars), m->c_name,
+                        site_fields(x), t->scalar, t->rows, t->columns, x->site->parameter));
 }
