@@ -70,11 +70,8 @@ static bool read_until_interrupted(void *run, gr_image *image, gr_view view, int
 
 int toy_main(const char *line)
 {
-    char words[1024], *argv[64] = {"toy"}, *rest = NULL;
-    int argc = 1;
-    snprintf(words, sizeof words, "%s", line);
-    while ((argv[argc] = strtok_r(argc == 1 ? words : NULL, " ", &rest)))
-        argc++;
+    test_arguments args;
+    test_split_line(&args, "toy", line);
     if (toy.file_size_limit)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){toy.file_size_limit, toy.file_size_limit});
 
@@ -82,8 +79,8 @@ int toy_main(const char *line)
     gr_backend interrupting = gr_rasterizer_backend;
     interrupting.read = read_until_interrupted;
     if (!toy.interrupt_at_read && !toy.manifest_text)
-        return gr_main(argc, argv, techniques);
-    return gr_program_main(argc, argv,
+        return gr_main(args.count, args.at, techniques);
+    return gr_program_main(args.count, args.at,
                            &(gr_program){techniques, toy.interrupt_at_read ? &interrupting : NULL,
                                          .manifest_text = toy.manifest_text});
 }

@@ -40,7 +40,7 @@ int series_main(const char *line)
         .scene = build_scene,
         .record = record,
     };
-    char words[1024], *argv[64];
-    int argc = test_split_line(argv, words, "series", line);
-    return gr_main(argc, argv, (const gr_technique *const[]){&series, NULL});
+    test_arguments args;
+    test_split_line(&args, "series", line);
+    return gr_main(args.count, args.at, (const gr_technique *const[]){&series, NULL});
 }

@@ -52,6 +52,15 @@ test_output test_capture(int (*body)(const char *argument), const char *argument
                          .err = test_read(test_path(".err"), NULL)};
 }
 
+void test_split_line(test_arguments *args, const char *program, const char *line)
+{
+    char *rest = NULL;
+    snprintf(args->words, sizeof args->words, "%s %s", program, line);
+    args->count = 0;
+    while ((args->at[args->count] = strtok_r(args->count ? NULL : args->words, " ", &rest)))
+        args->count++;
+}
+
 static int become_shell(const char *line)
 {
     execl("/bin/sh", "sh", "-c", line, (char *)NULL);

@@ -13,6 +13,14 @@ typedef struct test_output {
 /* Calls a function as if it were a program's main, in a process of its own. */
 test_output test_capture(int (*body)(const char *argument), const char *argument);
 
+typedef struct test_arguments {
+    char words[1024], *at[64];
+    int count;
+} test_arguments;
+
+/* The arguments of such a main: the program's name, then a line split at spaces. */
+void test_split_line(test_arguments *args, const char *program, const char *line);
+
 /* Runs a line of sh, with $GOLDRAST_BUILD first on the PATH and $ROOT set to the repository. */
 test_output test_shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
