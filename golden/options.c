@@ -105,8 +105,8 @@ static bool keep_option(gr_call *call, const gr_option *option, const char *valu
 /* code is what getopt_long returned for argument. */
 static bool keep_argument(gr_call *call, const option_list *list, int code, const char *argument)
 {
-    if (code == OPERAND) {
-        call->operands[call->operand_count++] = optarg;
+    if (code == OPERAND || (code >= '0' && code <= '9')) {
+        call->operands[call->operand_count++] = argument;
         return true;
     }
     const gr_option *option = option_with_code(list, code == ':' || code == '?' ? optopt : code);
@@ -126,7 +126,8 @@ bool gr_parse_arguments(gr_call *call, int argc, char **argv)
 
     option_list list = options_taken(call);
     struct option long_options[MAX_OPTIONS + 1] = {0};
-    char letters[2 * MAX_OPTIONS + 3] = "-:", *end = letters + 2; /* operands in order; no messages */
+    /* Operands in order, no messages, and negative numbers taken whole. */
+    char letters[2 * MAX_OPTIONS + 40] = "-:0::1::2::3::4::5::6::7::8::9::", *end = letters + strlen(letters);
     for (int i = 0; i < list.count; i++) {
         const gr_option *option = list.at[i];
         int has_value = option->value ? required_argument : no_argument;

@@ -53,11 +53,12 @@ static void mark_live(instruction *start, target to)
     }
 }
 
-/* The pipeline interpolates only what the fast code reads, and reports must do with that. */
+/* The pipeline interpolates only the varyings that the fast code reads, and reports must do with that. */
 static void find_unavailable(const program *p, instruction_list order)
 {
     EACH (x, p->all)
-        x->is.unavailable = x->op == OP_INPUT && p->stage == GR_STAGE_FRAGMENT && !x->is.live;
+        x->is.unavailable =
+            x->op == OP_INPUT && p->stage == GR_STAGE_FRAGMENT && !x->is.live && !x->port->built_in;
     for (bool changed = true; changed;) {
         changed = false;
         EACH (x, order) {

@@ -72,6 +72,7 @@ typedef struct port {
     const char *row;  /* in C */
     gr_scalar scalar;
     bool interpolated;
+    bool built_in;  /* such as gl_FragCoord */
     int pixel_axis; /* 1 and 2 for gl_FragCoord.x and y */
 } port;
 

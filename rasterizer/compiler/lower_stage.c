@@ -16,7 +16,7 @@ static port *new_port(const symbol *variable, int component, const char *row)
 {
     const char *glsl =
         is_scalar(variable->type) ? variable->name : gr_string("%s.%c", variable->name, "xyzw"[component]);
-    return BOX(port, glsl, row, variable->type->scalar);
+    return BOX(port, glsl, row, variable->type->scalar, .built_in = starts_with(variable->name, "gl_"));
 }
 
 /* Gives the variable slots that hold inputs. `row_pattern` takes a row number as $0. */

@@ -96,7 +96,6 @@ static void become_marker(gr_shader *shader, bool writes_depth)
     shader->output_count = 1;
     shader->discards = false;
     shader->writes_depth &= writes_depth;
-    shader->reads_xy = shader->reads_z = shader->reads_w = shader->reads_facing = true;
 }
 
 /* Leaves only the test that a probe is after, and none of its writes. */

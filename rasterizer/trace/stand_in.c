@@ -5,6 +5,9 @@ void gr_stand_in_for(gr_stand_in *stand_in, const gr_draw *real, const gr_shader
 {
     *stand_in = (gr_stand_in){*real, *real->desc.shader, real, user};
     stand_in->shader.code[GR_VARIANT_TRACE] = code;
+    /* A named value may read what the shader's results do not need. */
+    gr_shader *shader = &stand_in->shader;
+    shader->reads_xy = shader->reads_z = shader->reads_w = shader->reads_facing = true;
     stand_in->draw.desc.shader = &stand_in->shader;
     stand_in->draw.uniforms = stand_in;
 }

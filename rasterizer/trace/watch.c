@@ -108,7 +108,7 @@ static void watch_fragments(const gr_fragment_batch *batch)
     const gr_shader *shader = stand_in->real->desc.shader;
     watcher w = {{report}, stand_in->user};
     take_varying(&w, shader, batch);
-    if (shader->code[GR_VARIANT_TRACE]->fragment)
+    if (*stand_in->shader.value_names || shader->discards || shader->writes_depth)
         gr_pass_on_fragments(batch, &w.tracer);
     for (int v = 0; v < batch->count; v++) {
         for (int c = 0; c < 4; c++) {
@@ -129,8 +129,10 @@ static void redirect(gr_stand_in *stand_in)
 {
     const gr_watch_desc *desc = stand_in->user;
     gr_state *state = &stand_in->draw.desc.state;
-    bool matters = state->depth.write || gr_shader_names(&stand_in->shader, desc->name);
-    stand_in->shader.output_count = matters ? 2 : 0;
+    bool names_it = gr_shader_names(&stand_in->shader, desc->name);
+    if (!names_it)
+        stand_in->shader.value_names = "";
+    stand_in->shader.output_count = names_it || state->depth.write ? 2 : 0;
     stand_in->shader.discards |= is_see_through(state);
     memset(state->color, 0, sizeof state->color);
 }

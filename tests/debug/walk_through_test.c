@@ -10,7 +10,7 @@ static const char *next_line(const char *line)
 static void check_shown_lines(const char *line, test_output output)
 {
     const char *rest = output.out;
-    for (; *line != '$' && *line != '`'; line = next_line(line)) {
+    for (; strncmp(line, "$ ", 2) != 0 && *line != '`'; line = next_line(line)) {
         char shown[512];
         line += strspn(line, " ");
         snprintf(shown, sizeof shown, "%.*s", (int)strcspn(line, "\n"), line);
