@@ -23,6 +23,11 @@ int gr_add_obj(gr_scene *scene, const char *path, double size, gr_dmat4 transfor
 #define GR_STAGE_SIZE 2.0
 void gr_stage_mesh(gr_scene *scene, const char *path);
 
+/* The sky of the stage, and of a scene file that names none. It is darker than what is lit, so that
+ * automatic exposure leaves that bright. */
+#define GR_DUSK_ZENITH gr_rgb(0.04, 0.1, 0.3)
+#define GR_DUSK_HORIZON gr_rgb(0.07, 0.1, 0.17)
+
 /* Fills an empty scene for --scene. */
 void gr_read_scene(gr_scene *scene, const char *path);
 

@@ -34,7 +34,7 @@ typedef struct gr_mesh {
     gr_vertex *vertices;
     uint32_t *indices;
     uint32_t vertex_count, index_count;
-    bool has_uv;      /* otherwise every uv is 0 and tangents are arbitrary */
+    bool has_uv;      /* otherwise tangents are arbitrary, and uvs are 0 or only look up vertex colours */
     gr_bounds bounds; /* set by gr_scene_finish */
     int index;        /* the position in gr_scene.meshes */
 } gr_mesh;

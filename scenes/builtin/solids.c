@@ -113,9 +113,25 @@ void gr_scene_jade(gr_scene *scene)
     gr_set_camera(scene, gr_xyz(0, 1.7, 6.4), gr_xyz(-0.3, 1.15, 0), 32, 0.5, 40);
 }
 
+/* The mean length of a line's stretches inside a solid is 4 volume / area (Cauchy). */
+static double mean_chord_of_subjects(const gr_scene *scene)
+{
+    double volume = 0, area = 0;
+    for (const gr_object *object = scene->objects; object < scene->objects + scene->object_count; object++) {
+        const gr_mesh *mesh = object->mesh;
+        for (uint32_t i = 0; object->subject && i < mesh->index_count; i += 3)
+            volume +=
+                gr_dot(gr_to_dvec3(mesh->vertices[mesh->indices[i]].position), gr_face_normal(mesh, i)) / 6;
+        area += object->subject ? gr_mesh_area(mesh) : 0;
+    }
+    return 4 * volume / area;
+}
+
 void gr_make_subjects_jade(gr_scene *scene, double density)
 {
-    const gr_material *jade = add_jade(scene, density);
+    /* Thin walls, such as a teapot's, would be invisible at the density that suits a statue. */
+    double chord = mean_chord_of_subjects(scene);
+    const gr_material *jade = add_jade(scene, density * (chord > 0 ? gr_clamp(0.4 / chord, 1, 1000) : 1));
     for (gr_object *object = scene->objects; object < scene->objects + scene->object_count; object++)
         if (object->subject) {
             object->material = jade;

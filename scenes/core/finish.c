@@ -148,6 +148,13 @@ static void remove_mirrors(gr_scene *scene)
     }
 }
 
+gr_bounds gr_particle_bounds(const gr_particle *particle)
+{
+    gr_dvec3 center = gr_to_dvec3(particle->position);
+    gr_dvec3 reach = gr_scale(gr_xyz(1, 1, 1), (double)particle->radius);
+    return (gr_bounds){gr_sub(center, reach), gr_add(center, reach)};
+}
+
 gr_bounds gr_measure_scene(gr_scene *scene)
 {
     gr_bounds bounds = gr_no_bounds();
@@ -158,11 +165,8 @@ gr_bounds gr_measure_scene(gr_scene *scene)
         object->bounds = gr_transform_bounds(object->transform, object->mesh->bounds);
         bounds = gr_bounds_union(bounds, object->bounds);
     }
-    for (int i = 0; i < scene->particle_count; i++) {
-        gr_dvec3 center = gr_to_dvec3(scene->particles[i].position);
-        gr_dvec3 reach = gr_scale(gr_xyz(1, 1, 1), (double)scene->particles[i].radius);
-        bounds = gr_bounds_union(bounds, (gr_bounds){gr_sub(center, reach), gr_add(center, reach)});
-    }
+    for (int i = 0; i < scene->particle_count; i++)
+        bounds = gr_bounds_union(bounds, gr_particle_bounds(&scene->particles[i]));
     return bounds;
 }
 

@@ -45,6 +45,7 @@ bool gr_check_camera(const gr_camera *camera, gr_error *err);
 
 /* Of all objects and particles. Sets the bounds of meshes and objects too. */
 gr_bounds gr_measure_scene(gr_scene *scene);
+gr_bounds gr_particle_bounds(const gr_particle *particle);
 /* A camera that looks along direction, and in whose 16:9 picture the box just fits. */
 gr_camera gr_frame_bounds(gr_bounds bounds, gr_dvec3 direction, double fov_y_degrees);
 

@@ -22,6 +22,21 @@ static void convert(void *texels, const gr_image *image, const gr_file_info *inf
     }
 }
 
+/* Unit vectors that point mostly along +z, stored as 0.5 + 0.5 N. No grey texel is both. */
+static bool is_normal_map(const gr_image *image)
+{
+    size_t count = (size_t)image->width * (size_t)image->height, bytes = gr_image_bytes(image) / count;
+    size_t tried = 0, normals = 0;
+    for (size_t i = 0; i < count; i += count / 1009 + 1, tried++) {
+        float rgba[4];
+        gr_decode_texels(rgba, image->format == GR_FORMAT_RGBA8_SRGB ? GR_FORMAT_RGBA8 : image->format,
+                         (const uint8_t *)image->texels + i * bytes, 1);
+        gr_dvec3 n = gr_xyz(2 * (double)rgba[0] - 1, 2 * (double)rgba[1] - 1, 2 * (double)rgba[2] - 1);
+        normals += n.z > 0.7 && n.z > 1.2 * fmax(n.x, n.y) && gr_length(n) < 1.2;
+    }
+    return 3 * normals > tried;
+}
+
 static const gr_map *add_image(gr_scene *scene, const char *name, const gr_image *image,
                                const gr_file_info *info, bool heights)
 {
@@ -65,6 +80,11 @@ const gr_map *gr_read_map(gr_scene *scene, const char *naming_path, const char *
     gr_file_info info;
     if (!gr_image_load(&image, &info, path, NULL, err))
         return NULL;
+    if (heights && is_normal_map(&image)) {
+        gr_image_free(&image);
+        gr_fail(err, GR_ERROR_SCENE, "\"%.1000s\" is a normal map, but relief is made from heights", path);
+        return NULL;
+    }
     make_label(label, sizeof label, path, heights);
     const gr_map *map = add_image(scene, label, &image, &info, heights);
     gr_image_free(&image);

@@ -34,7 +34,8 @@ static const gr_map *load_map(gr_reader *reader, const map_statement *statement,
         return NULL;
     gr_error err;
     const gr_map *map = gr_read_map(reader->scene, reader->path, statement->file, heights, &err);
-    if (!map)
+    /* Blender and others name normal maps in map_Bump, which is no fault of the file. */
+    if (!map && err.code != GR_ERROR_SCENE)
         gr_scene_warn(reader->scene, "%s:%d: %s", reader->path, statement->line, err.message);
     return map;
 }

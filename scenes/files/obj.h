@@ -40,12 +40,15 @@ typedef struct gr_obj {
     gr_reader reader;
     gr_dvec3 *positions;
     gr_vec3 *normals; /* unit, or zero */
+    gr_vec3 *colors;  /* as in the file, of the positions up to the last that has one */
     gr_vec2 *uvs;     /* as in the file: v runs up */
     gr_obj_corner *corners;
     gr_obj_face *faces;
     gr_obj_library *libraries;
     gr_obj_material *materials;
     size_t position_count, normal_count, uv_count, corner_count, face_count, library_count, material_count;
+    size_t color_count;
+    double brightest; /* of all colours: above 1, they run to 255 */
     gr_key_table material_names;
 } gr_obj;
 
@@ -65,7 +68,10 @@ bool gr_obj_complete_normals(gr_obj *obj);
 /* Defines the materials that faces use, from the MTL files. What is missing becomes a warning. */
 void gr_obj_read_materials(gr_obj *obj);
 
-/* gr_add_obj with no transform. Without with_materials, MTL files are not opened. */
+/* Gives a mesh with no uvs a texture that shows a linear colour for each vertex, and unwelds it. */
+void gr_paint_vertices(gr_scene *scene, gr_mesh *mesh, gr_material *material, const gr_vec3 *colors);
+
+/* gr_add_obj with no transform. Without with_materials, MTL files and vertex colours are not read. */
 int gr_load_obj(gr_scene *scene, const char *path, double size, bool with_materials);
 
 #endif

@@ -111,6 +111,27 @@ static gr_mesh *make_mesh(assembly *a, const char *name, const gr_obj_material *
     return gr_compute_tangents(mesh);
 }
 
+static gr_vec3 linear_color(const gr_obj *obj, uint32_t position)
+{
+    if (position >= obj->color_count || obj->colors[position].x < 0)
+        return gr_rgb(1, 1, 1);
+    gr_dvec3 c = gr_scale(gr_to_dvec3(obj->colors[position]), obj->brightest > 1.5 ? 1.0 / 255 : 1);
+    return gr_rgb(gr_srgb_to_linear(gr_clamp(c.x, 0, 1)), gr_srgb_to_linear(gr_clamp(c.y, 0, 1)),
+                  gr_srgb_to_linear(gr_clamp(c.z, 0, 1)));
+}
+
+/* For the mesh that was just made. */
+static void apply_colors(const assembly *a, gr_mesh *mesh, gr_material *material)
+{
+    gr_scene *scene = a->obj->reader.scene;
+    gr_vec3 *colors = gr_scene_alloc(scene, mesh->vertex_count, sizeof *colors);
+    if (!colors)
+        return;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        colors[i] = linear_color(a->obj, a->variants[a->first_variant + i].corner.position);
+    gr_paint_vertices(scene, mesh, material, colors);
+}
+
 static void add_objects(assembly *a)
 {
     gr_obj *obj = a->obj;
@@ -129,11 +150,15 @@ static void add_objects(assembly *a)
     for (gr_obj_material *part = obj->materials; part < obj->materials + obj->material_count; part++) {
         if (!part->face_count)
             continue;
-        if (!part->material)
-            part->material = gr_add_material(scene, part->name, gr_rgb(0.75, 0.62, 0.46));
-        part->material->two_sided = !solid;
         const char *name = part_count > 1 ? gr_scene_name(scene, "%s (%s)", file, part->name) : file;
         gr_mesh *mesh = make_mesh(a, name, part, a->order + part->end - part->face_count);
+        bool colored = obj->color_count && !mesh->has_uv;
+        if (!part->material)
+            part->material =
+                gr_add_material(scene, part->name, colored ? gr_rgb(1, 1, 1) : gr_rgb(0.75, 0.62, 0.46));
+        part->material->two_sided = !solid;
+        if (colored)
+            apply_colors(a, mesh, part->material);
         gr_add_object(scene, name, mesh, part->material, gr_identity())->subject = true;
     }
 }
@@ -162,6 +187,8 @@ int gr_load_obj(gr_scene *scene, const char *path, double size, bool with_materi
                            path);
     if (ok && with_materials)
         gr_obj_read_materials(&obj);
+    else
+        obj.color_count = 0;
     if (ok && !gr_scene_failed(scene) && (size <= 0 || fit(&obj, size)) && gr_obj_complete_normals(&obj))
         assemble(&obj);
     gr_obj_free(&obj);

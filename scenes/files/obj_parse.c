@@ -36,13 +36,26 @@ static void *make_room(gr_reader *reader, void *array, size_t count, size_t size
             ((array) = grown)[(count)++] = __VA_ARGS__; \
     } while (0)
 
+/* Earlier positions that had no colour get a negative one. */
+static void add_color(gr_obj *obj, gr_dvec3 color)
+{
+    obj->brightest = fmax(obj->brightest, fmax(color.x, fmax(color.y, color.z)));
+    while (obj->color_count < obj->position_count && !gr_scene_failed(obj->reader.scene)) {
+        gr_vec3 next = obj->color_count + 1 < obj->position_count ? gr_rgb(-1, -1, -1) : gr_to_vec3(color);
+        APPEND(&obj->reader, obj->colors, obj->color_count, GR_MAX_MESH_VERTICES, "vertices", next);
+    }
+}
+
 /* A weight or a colour may follow the position. */
 static void read_position(gr_obj *obj)
 {
     double v[7];
-    if (gr_read_numbers(&obj->reader, v, 3, 7))
+    int count = gr_read_numbers(&obj->reader, v, 3, 7);
+    if (count)
         APPEND(&obj->reader, obj->positions, obj->position_count, GR_MAX_MESH_VERTICES, "vertices",
                gr_xyz(v[0], v[1], v[2]));
+    if (count >= 6)
+        add_color(obj, gr_xyz(v[3], v[4], v[5]));
 }
 
 static void read_uv(gr_obj *obj)
@@ -224,6 +237,7 @@ void gr_obj_free(gr_obj *obj)
     gr_key_table_free(&obj->material_names);
     free(obj->positions);
     free(obj->normals);
+    free(obj->colors);
     free(obj->uvs);
     free(obj->corners);
     free(obj->faces);

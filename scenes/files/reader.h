@@ -59,7 +59,7 @@ gr_key gr_name_key(const char *name);
 bool gr_find_file(char path[GR_PATH_BYTES], const char *naming_path, const char *name);
 
 /* Reads a texture once per scene. Returns NULL, with the reason in err and the scene unharmed, if the
- * file is missing or unreadable. */
+ * file is missing or unreadable. A normal map in place of heights is GR_ERROR_SCENE. */
 const gr_map *gr_read_map(gr_scene *scene, const char *naming_path, const char *name, bool heights,
                           gr_error *err);
 

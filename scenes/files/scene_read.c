@@ -3,14 +3,24 @@
 #include "scenes/files.h"
 #include "scenes/files/obj.h"
 #include "scenes/files/scene_file.h"
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* An OBJ file's objects as they were read, for all the sections that name it. */
+typedef struct model {
+    const gr_object *objects;
+    int count;
+} model;
 
 typedef struct loader {
     gr_reader reader;
     gr_scene *scene;
     const gr_section *sections, *section; /* all, and the one being read */
     int line;                             /* to blame for a failure */
-    gr_key_table material_names;
+    gr_key_table material_names, model_names;
+    model *models;
+    size_t model_count;
     size_t triangle_count;
     gr_bounds bounds; /* once objects and particles are in */
 } loader;
@@ -147,6 +157,33 @@ static gr_dmat4 read_transform(const loader *l)
     return transform;
 }
 
+static void read_model(loader *l, const char *path, double size, bool with_materials)
+{
+    int count = gr_load_obj(l->scene, path, size, with_materials);
+    gr_object *kept = gr_scene_alloc(l->scene, (size_t)count, sizeof *kept);
+    model *models = gr_scene_grow(l->scene, l->models, l->model_count, sizeof *models);
+    if (!kept || !models)
+        return;
+    memcpy(kept, l->scene->objects + l->scene->object_count - count, (size_t)count * sizeof *kept);
+    l->models = models;
+    l->models[l->model_count++] = (model){kept, count};
+}
+
+static void add_model(loader *l, const char *path, double size, bool with_materials)
+{
+    char name[GR_PATH_BYTES + 64];
+    snprintf(name, sizeof name, "%a %d %s", size, with_materials, path);
+    uint32_t known = gr_key_table_intern(&l->model_names, gr_name_key(name), (uint32_t)l->model_count);
+    if (known == l->model_count) {
+        read_model(l, path, size, with_materials);
+        return;
+    }
+    for (int i = 0; i < l->models[known].count; i++) {
+        const gr_object *part = &l->models[known].objects[i];
+        gr_add_object(l->scene, part->name, part->mesh, part->material, part->transform)->subject = true;
+    }
+}
+
 /* A scene is meant to be reproduced, so what is only a warning for a bare mesh is an error here. */
 static void add_mesh_file(loader *l, const char *name, bool with_materials)
 {
@@ -156,7 +193,8 @@ static void add_mesh_file(loader *l, const char *name, bool with_materials)
     blame(l, "mesh");
     if (!gr_find_file(path, l->reader.path, name))
         gr_scene_fail(l->scene, GR_ERROR_IO, "mesh \"%s\" is missing", path);
-    gr_load_obj(l->scene, path, number(l, "fit", 0), with_materials);
+    else
+        add_model(l, path, number(l, "fit", 0), with_materials);
     const char *warning = l->scene->warnings;
     if (warning)
         gr_scene_fail(l->scene, GR_ERROR_SCENE, "%.*s; supply it, or give the object a material",
@@ -185,10 +223,11 @@ static void add_geometry(loader *l, const gr_material *material)
 static void apply_material(loader *l, gr_object *object, const gr_material *material)
 {
     if (object->material->two_sided && !material->two_sided) {
-        gr_material *own = l->scene->materials[object->material->index], both_sides = *material;
+        gr_material *own = gr_add_material(l->scene, "", material->albedo), both_sides = *material;
         both_sides.index = own->index;
         both_sides.two_sided = true;
         *own = both_sides;
+        object->material = own;
     } else {
         object->material = material;
     }
@@ -197,6 +236,16 @@ static void apply_material(loader *l, gr_object *object, const gr_material *mate
         gr_scene_fail(l->scene, GR_ERROR_SCENE,
                       "material \"%s\" is textured, but mesh \"%s\" has no texture coordinates",
                       material->name, object->mesh->name);
+}
+
+/* A file's mesh may be shared, so it is copied. */
+static void apply_tiling(loader *l, gr_object *object, const gr_property *tile)
+{
+    gr_scene *scene = l->scene;
+    if (object->mesh->has_uv)
+        object->mesh =
+            gr_tile(object->subject ? gr_copy_mesh(scene, object->mesh) : scene->meshes[object->mesh->index],
+                    tile->numbers[0], tile->numbers[1]);
 }
 
 static void read_object(loader *l)
@@ -217,7 +266,7 @@ static void read_object(loader *l)
         if (material)
             apply_material(l, object, material);
         if (tile)
-            gr_tile(scene->meshes[object->mesh->index], tile->numbers[0], tile->numbers[1]);
+            apply_tiling(l, object, tile);
         object->transform = read_transform(l);
         object->role = (gr_role)choice(l, "role", (int)object->role);
         object->casts_shadow = choice(l, "casts-shadow", true);
@@ -246,8 +295,8 @@ static void read_environment(loader *l)
 {
     gr_scene *scene = l->scene;
     scene->ambient = color(l, "ambient", scene->ambient);
-    scene->sky_zenith = color(l, "sky-zenith", scene->sky_zenith);
-    scene->sky_horizon = color(l, "sky-horizon", scene->sky_horizon);
+    scene->sky_zenith = color(l, "sky-zenith", GR_DUSK_ZENITH);
+    scene->sky_horizon = color(l, "sky-horizon", GR_DUSK_HORIZON);
     scene->fog_color = color(l, "fog-color", scene->sky_horizon);
     scene->fog_density = (float)number(l, "fog-density", 0);
     CHECK_VALUES(l, gr_check_environment, scene);
@@ -284,21 +333,23 @@ static void read_light(loader *l)
     CHECK_VALUES(l, gr_check_light, light);
 }
 
-/* What a default camera frames: the scene without its floors, unless it has particles or nothing else. */
+/* What a default camera frames: the scene without its floors, unless it has nothing else. */
 static gr_bounds standing_bounds(const loader *l)
 {
     gr_bounds bounds = gr_no_bounds();
     for (int i = 0; i < l->scene->object_count; i++)
         if (l->scene->objects[i].bounds.max.y > l->scene->objects[i].bounds.min.y)
             bounds = gr_bounds_union(bounds, l->scene->objects[i].bounds);
-    return gr_bounds_empty(bounds) || l->scene->particle_count ? l->bounds : bounds;
+    for (int i = 0; i < l->scene->particle_count; i++)
+        bounds = gr_bounds_union(bounds, gr_particle_bounds(&l->scene->particles[i]));
+    return gr_bounds_empty(bounds) ? l->bounds : bounds;
 }
 
 static void read_camera(loader *l)
 {
     double fov = number(l, "fov", 40);
     gr_camera *camera = &l->scene->camera;
-    *camera = gr_frame_bounds(standing_bounds(l), gr_xyz(-0.5, -0.45, -1), gr_clamp(fov, 1, 179));
+    *camera = gr_frame_bounds(standing_bounds(l), gr_xyz(-0.5, -0.28, -1), gr_clamp(fov, 1, 179));
     camera->fov_y_degrees = fov;
     camera->position = vector(l, "position", camera->position);
     camera->target = vector(l, "target", camera->target);
@@ -348,7 +399,8 @@ static void read_or_default(loader *l, gr_section_kind first, gr_section_kind la
 void gr_read_scene(gr_scene *scene, const char *path)
 {
     loader l = {.scene = scene};
-    if (gr_reader_open(&l.reader, scene, path) && gr_name_table_create(&l.material_names, &l.reader))
+    if (gr_reader_open(&l.reader, scene, path) && gr_name_table_create(&l.material_names, &l.reader) &&
+        gr_name_table_create(&l.model_names, &l.reader))
         l.sections = gr_parse_scene_file(&l.reader);
     /* Objects name materials, and the defaults for lights and camera depend on the objects. */
     read_kinds(&l, GR_SECTION_MATERIAL, GR_SECTION_MATERIAL, INT32_MAX);
@@ -361,5 +413,7 @@ void gr_read_scene(gr_scene *scene, const char *path)
     read_or_default(&l, GR_SECTION_SUN, GR_SECTION_SPOT_LIGHT, INT32_MAX);
     read_or_default(&l, GR_SECTION_CAMERA, GR_SECTION_CAMERA, 1);
     gr_key_table_free(&l.material_names);
+    gr_key_table_free(&l.model_names);
+    free(l.models);
     gr_reader_close(&l.reader);
 }

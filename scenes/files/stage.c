@@ -30,6 +30,27 @@ static survey take_survey(gr_scene *scene)
     return s;
 }
 
+/* A closed mesh that is inside out, or a sheet that faces the floor, would show only its back. */
+static bool faces_away(const survey *s)
+{
+    return (gr_length(s->facing) < 1e-4 * s->area && s->volume < -1e-6) || s->facing.y < -0.9 * s->area;
+}
+
+/* Normals turn too, unless the file has them on the other side already. */
+static void turn_over(gr_mesh *mesh)
+{
+    double agreement = 0;
+    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
+        uint32_t *corners = &mesh->indices[i], second = corners[1];
+        agreement += gr_dot(gr_face_normal(mesh, i), gr_to_dvec3(mesh->vertices[second].normal));
+        corners[1] = corners[2];
+        corners[2] = second;
+    }
+    for (uint32_t i = 0; agreement > 0 && i < mesh->vertex_count; i++)
+        mesh->vertices[i].normal = gr_to_vec3(gr_scale(gr_to_dvec3(mesh->vertices[i].normal), -1));
+    gr_compute_tangents(mesh);
+}
+
 /* Walls that face inward, with a side missing. */
 static bool is_room(const survey *s)
 {
@@ -79,12 +100,14 @@ void gr_stage_mesh(gr_scene *scene, const char *path)
     survey s = take_survey(scene);
     if (s.area == 0)
         gr_scene_fail(scene, GR_ERROR_SCENE, "%s: no face has any area, so there is nothing to draw", path);
+    for (int i = 0; faces_away(&s) && i < scene->mesh_count; i++)
+        turn_over(scene->meshes[i]);
     (is_room(&s) ? set_inside : set_outside)(scene, &s, gr_rotation(gr_xyz(0, 1, 0), front_degrees(&s)));
     /* Dark surroundings, so that automatic exposure leaves the subject bright. */
     gr_material *paving = gr_add_textured(scene, "floor", GR_PATTERN_CHECKER, gr_rgb(0.11, 0.13, 0.17));
     paving->specular = 0.05f;
     gr_add_object(scene, "floor", gr_shape_plane(scene, 12, 12, 12), paving, gr_identity());
     scene->ambient = gr_rgb(0.08, 0.09, 0.13);
-    scene->sky_zenith = gr_rgb(0.04, 0.1, 0.3);
-    scene->sky_horizon = scene->fog_color = gr_rgb(0.07, 0.1, 0.17);
+    scene->sky_zenith = GR_DUSK_ZENITH;
+    scene->sky_horizon = scene->fog_color = GR_DUSK_HORIZON;
 }

@@ -41,6 +41,13 @@ static bool describe_texel_apertures(gr_texture *texture, gr_recorder *rec, cons
     return store(texture, rec, gr_bake_texel_apertures(rec->cache, material, size, rays, err));
 }
 
+/* The vertices of a dense mesh are as small as pixels, so the noise of fewer rays is hard to see. */
+static int rays_per_vertex(const gr_settings *settings, size_t vertex_count)
+{
+    double rays = gr_number(settings, "rays"), budget = gr_number(settings, "vertex-budget");
+    return (int)(budget == 0 ? rays : gr_clamp(rays * budget / (double)vertex_count, fmin(rays, 32), rays));
+}
+
 static bool add_vertex_apertures(gr_recorder *rec, gr_error *err)
 {
     size_t rows = gr_aperture_rows(rec->scene);
@@ -48,8 +55,8 @@ static bool add_vertex_apertures(gr_recorder *rec, gr_error *err)
         return gr_fail(err, GR_ERROR_LIMIT,
                        "apertures can be baked for under %d vertices: use a coarser mesh",
                        GR_MAX_SIZE * GR_APERTURE_ROW);
-    const uint16_t *codes =
-        gr_bake_vertex_apertures(rec->cache, rec->scene, (int)gr_number(rec->settings, "rays"), err);
+    const uint16_t *codes = gr_bake_vertex_apertures(
+        rec->cache, rec->scene, rays_per_vertex(rec->settings, rows * GR_APERTURE_ROW), err);
     gr_texture texture = {"apertures", .width = GR_APERTURE_ROW, .height = (int)rows, .borrow = true,
                           .baked = true};
     if (store(&texture, rec, codes))
@@ -114,6 +121,12 @@ const gr_technique gr_technique_ambient_aperture = {
                     GR_PI / 2},
                    {"gain", "the hardness of the humus shadow", GR_PARAMETER_FLOAT, {8}, 0, 1000},
                    {"rays", "for each aperture", GR_PARAMETER_INT, {1024}, 1, GR_MAX_BUNDLE_RAYS},
+                   {"vertex-budget",
+                    "past this, vertices share the rays of this many; 0 for no limit",
+                    GR_PARAMETER_INT,
+                    {131072},
+                    0,
+                    1e9},
                    {"map-size", "texels on a side, for source=texel", GR_PARAMETER_INT, {128}, 4, 1024},
                    GR_PARALLAX_PARAMETER,
                    GR_RELIEF_STEPS_PARAMETER},

@@ -53,7 +53,8 @@ static bool add_map(gr_occlusion *by_object, gr_recorder *rec, const char *label
     return true;
 }
 
-const gr_occlusion *gr_add_occlusion(gr_recorder *rec, gr_occlusion_options options, gr_error *err)
+const gr_occlusion *gr_add_occlusion(gr_recorder *rec, gr_occlusion_options options, bool with_subjects,
+                                     gr_error *err)
 {
     size_t capacity = (size_t)rec->scene->object_count + 1;
     gr_occlusion *by_object = gr_frame_alloc(rec->frame, capacity, sizeof *by_object);
@@ -65,9 +66,9 @@ const gr_occlusion *gr_add_occlusion(gr_recorder *rec, gr_occlusion_options opti
     int packed_count = 0;
     for (int i = 0; i < rec->scene->object_count; i++) {
         const gr_object *object = &rec->scene->objects[i];
-        if (!gr_has_role(object, GR_SOLID_ROLES))
+        if (!gr_has_role(object, GR_SOLID_ROLES) || (object->subject && !with_subjects))
             continue;
-        if (!object->subject)
+        if (!object->subject || options.pack_subjects)
             packed[packed_count++] = object;
         else if (!add_map(by_object, rec, gr_label(rec->frame, "occlusion-%d", i), &object, 1, options, err))
             return NULL;
@@ -102,9 +103,10 @@ static bool record(gr_recorder *rec, gr_error *err)
                                     .rays = (int)gr_number(settings, "rays"),
                                     .weighting = (gr_ray_weighting)gr_choice(settings, "weighting"),
                                     .blur = gr_chosen(settings, "filter", "gaussian"),
+                                    .sample_budget = (size_t)gr_number(settings, "sample-budget"),
                                     .max_distance = gr_number(settings, "max-distance"),
                                     .ray_offset = gr_number(settings, "ray-offset")};
-    wardrobe w = {rec->scene, gr_add_occlusion(rec, options, err)};
+    wardrobe w = {rec->scene, gr_add_occlusion(rec, options, true, err)};
     if (!w.by_object)
         return false;
     gr_gbuffer gbuffer = gr_add_gbuffer(rec, gr_camera_viewpoint(rec), GR_NORMAL_STEREOGRAPHIC);
@@ -133,6 +135,12 @@ const gr_technique gr_technique_ao_bake = {
     .parameters =
         {{"rays", "for each sample", GR_PARAMETER_INT, {512}, 1, GR_MAX_BUNDLE_RAYS},
          {"map-size", "texels on a side of each map", GR_PARAMETER_INT, {256}, 4, 4096},
+         {"sample-budget",
+          "past this, a dense mesh gets one sample a texel; 0 for no limit",
+          GR_PARAMETER_INT,
+          {GR_DEFAULT_SAMPLE_BUDGET},
+          0,
+          1e9},
          {"max-distance", "beyond which nothing occludes; 0 for no limit", GR_PARAMETER_FLOAT, {0}, 0, 1e12},
          {"ray-offset",
           "off the surface, as a share of the scene's diagonal",

@@ -11,9 +11,11 @@ typedef struct gr_occlusion {
     const gr_buffer *vertices;
 } gr_occlusion;
 
-/* Bakes every solid object. Each subject has the target "occlusion-N", where N is its index, and the others
- * share "occlusion". Returns one element per object of the scene, which last as long as the frame. */
-const gr_occlusion *gr_add_occlusion(gr_recorder *rec, gr_occlusion_options options, gr_error *err);
+/* Bakes the solid objects, with or without the subjects. A subject that is not packed has the target
+ * "occlusion-N", where N is its index, and the others share "occlusion". Returns one element per object of
+ * the scene, which last as long as the frame. */
+const gr_occlusion *gr_add_occlusion(gr_recorder *rec, gr_occlusion_options options, bool with_subjects,
+                                     gr_error *err);
 
 /* Sets what occlusion.glsl declares, on a draw of that object. */
 void gr_offer_occlusion(gr_draw *draw, const gr_occlusion *occlusion);

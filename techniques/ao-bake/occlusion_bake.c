@@ -35,8 +35,9 @@ gr_key gr_geometry_key(const char *bake_name, const gr_scene *scene)
 static bool lay_out(void *result, gr_cache *cache, const void *user, gr_error *err)
 {
     (void)cache;
-    const gr_atlas *atlas = user;
-    return atlas->objects[0]->subject ? gr_keep_uvs(result, atlas, err) : gr_pack_charts(result, atlas, err);
+    const occlusion_job *job = user;
+    bool keep = job->atlas.objects[0]->subject && !job->options.pack_subjects;
+    return (keep ? gr_keep_uvs : gr_pack_charts)(result, &job->atlas, err);
 }
 
 static void cast_pieces(void *user, size_t task, int thread)
@@ -73,11 +74,20 @@ static void gather_pieces(gr_occlusion_texel *texels, const occlusion_job *job)
     }
 }
 
+/* Triangles far smaller than texels would cast many times the rays for the same map. */
+static bool choose_samples(occlusion_job *job, gr_error *err)
+{
+    if (!gr_cut_pieces(&job->pieces, &job->atlas, job->map.vertices, err))
+        return false;
+    size_t budget = job->options.sample_budget, texels = (size_t)job->atlas.size * (size_t)job->atlas.size;
+    return budget == 0 || job->pieces.count <= budget || job->pieces.count <= 2 * texels ||
+           gr_keep_largest_pieces(&job->pieces, texels, err);
+}
+
 static bool cast_rays(void *result, gr_cache *cache, const void *user, gr_error *err)
 {
     occlusion_job job = *(const occlusion_job *)user;
-    gr_bvh *bvh =
-        gr_cut_pieces(&job.pieces, &job.atlas, job.map.vertices, err) ? gr_scene_bvh(job.scene, err) : NULL;
+    gr_bvh *bvh = choose_samples(&job, err) ? gr_scene_bvh(job.scene, err) : NULL;
     gr_ray_set *rays = bvh ? gr_ray_set_create(job.options.weighting, job.options.rays, err) : NULL;
     job.openness = rays ? calloc(job.pieces.count + 1, sizeof *job.openness) : NULL;
     bool ok = job.openness != NULL;
@@ -175,14 +185,16 @@ bool gr_bake_occlusion(gr_occlusion_map *map, gr_cache *cache, const gr_scene *s
     size_t texel_count = (size_t)options.size * (size_t)options.size;
     gr_key key = gr_geometry_key("occlusion", scene);
     GR_KEY_ADD(&key, options.size);
+    GR_KEY_ADD(&key, options.pack_subjects);
     for (int i = 0; i < object_count; i++)
         gr_key_add(&key, &(int64_t){objects[i] - scene->objects}, sizeof(int64_t));
     size_t vertex_bytes = gr_atlas_vertex_count(&job.atlas) * sizeof(gr_atlas_vertex);
-    job.map.vertices = gr_cached_bake(cache, key, vertex_bytes, lay_out, &job.atlas, err);
+    job.map.vertices = gr_cached_bake(cache, key, vertex_bytes, lay_out, &job, err);
     if (!job.map.vertices)
         return false;
 
-    double ray_options[] = {options.rays, options.weighting, options.max_distance, options.ray_offset};
+    double ray_options[] = {options.rays, options.weighting, options.max_distance, options.ray_offset,
+                            (double)options.sample_budget};
     GR_KEY_ADD(&key, ray_options);
     job.map.texels =
         gr_cached_bake(cache, key, texel_count * sizeof(gr_occlusion_texel), cast_rays, &job, err);

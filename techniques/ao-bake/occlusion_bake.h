@@ -10,12 +10,19 @@ typedef struct gr_occlusion_options {
     int size, rays; /* texels on a side; rays a sample */
     gr_ray_weighting weighting;
     bool blur;
-    double max_distance; /* 0: no limit */
-    double ray_offset;   /* off the surface, as a share of the scene's diagonal */
+    bool pack_subjects;   /* with the other objects, so that their uvs may tile or be missing */
+    size_t sample_budget; /* past this many pieces, only each texel's largest is sampled; 0: no limit */
+    double max_distance;  /* 0: no limit */
+    double ray_offset;    /* off the surface, as a share of the scene's diagonal */
 } gr_occlusion_options;
 
+#define GR_DEFAULT_SAMPLE_BUDGET 262144
 #define GR_DEFAULT_OCCLUSION \
-    ((gr_occlusion_options){.size = 256, .rays = 512, .blur = true, .ray_offset = 1e-4})
+    ((gr_occlusion_options){.size = 256, \
+                            .rays = 512, \
+                            .blur = true, \
+                            .sample_budget = GR_DEFAULT_SAMPLE_BUDGET, \
+                            .ray_offset = 1e-4})
 
 /* A texel before filtering. */
 typedef struct gr_occlusion_texel {
@@ -33,8 +40,8 @@ typedef struct gr_occlusion_map {
     const gr_atlas_vertex *vertices; /* of each object in turn */
 } gr_occlusion_map;
 
-/* Bakes one map for some objects, against all the scene's opaque shadow casters. A subject comes alone
- * and keeps its uvs; other objects are packed. */
+/* Bakes one map for some objects, against all the scene's opaque shadow casters. Unless it is to be packed,
+ * a subject comes alone and keeps its uvs; other objects are packed. */
 bool gr_bake_occlusion(gr_occlusion_map *map, gr_cache *cache, const gr_scene *scene,
                        const gr_object *const *objects, int object_count, gr_occlusion_options options,
                        gr_error *err);

@@ -187,3 +187,22 @@ bool gr_cut_pieces(gr_pieces *pieces, const gr_atlas *atlas, const gr_atlas_vert
     free(c.texels);
     return ok;
 }
+
+bool gr_keep_largest_pieces(gr_pieces *pieces, size_t texel_count, gr_error *err)
+{
+    float *largest = calloc(texel_count, sizeof *largest);
+    if (!largest)
+        return gr_fail(err, GR_ERROR_MEMORY, "no memory to choose among %zu samples", pieces->count);
+    const gr_piece *end = pieces->items + pieces->count;
+    for (const gr_piece *piece = pieces->items; piece < end; piece++)
+        largest[piece->texel] = fmaxf(largest[piece->texel], piece->area);
+    pieces->count = 0;
+    for (const gr_piece *piece = pieces->items; piece < end; piece++) {
+        if (piece->area == largest[piece->texel]) {
+            largest[piece->texel] = 0;
+            pieces->items[pieces->count++] = *piece;
+        }
+    }
+    free(largest);
+    return true;
+}

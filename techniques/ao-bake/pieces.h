@@ -18,4 +18,7 @@ typedef struct gr_pieces {
 /* Fills an empty list. Fails with GR_ERROR_SCENE if triangles overlap in the map. */
 bool gr_cut_pieces(gr_pieces *pieces, const gr_atlas *atlas, const gr_atlas_vertex *vertices, gr_error *err);
 
+/* Leaves one piece in each texel, in the order that they had. */
+bool gr_keep_largest_pieces(gr_pieces *pieces, size_t texel_count, gr_error *err);
+
 #endif

@@ -69,10 +69,29 @@ void gr_record_surfaces(gr_recorder *rec, const gr_shader *shader, gr_draw_hook 
     gr_present(rec, radiance);
 }
 
+/* A scene with no height map at all would show nothing of the technique. */
+static void carve_plain_materials(gr_scene *scene)
+{
+    int count = scene->material_count;
+    for (int i = 0; i < count; i++)
+        if (scene->materials[i]->height_map)
+            return;
+    const gr_material *stone = gr_add_textured(scene, "carved stone", GR_PATTERN_STONE, gr_rgb(1, 1, 1));
+    for (int i = 0; i < count; i++) {
+        gr_material *material = scene->materials[i];
+        if (!material->albedo_map) {
+            material->height_map = stone->height_map;
+            material->height_scale = stone->height_scale;
+        }
+    }
+}
+
 void gr_adapt_to_relief(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
 {
-    if (!bare_mesh)
+    if (!bare_mesh) {
+        carve_plain_materials(scene);
         return;
+    }
     gr_material *stone = gr_add_textured(scene, "carved stone", GR_PATTERN_STONE, gr_rgb(1, 0.8, 0.55));
     gr_material *paving = gr_add_textured(scene, "paving", GR_PATTERN_STONE, gr_rgb(0.45, 0.55, 0.7));
     stone->height_scale = paving->height_scale = 0.04F;

@@ -8,6 +8,7 @@
 #include "techniques/particle-lighting/volume_map.h"
 #include "techniques/shared/shadow_fit.h"
 #include "techniques/shared/shadowed.h"
+#include "techniques/shared/sun_view.h"
 #include "techniques/shared/upload.h"
 
 GR_SHADER(showcase_backdrop);
@@ -52,8 +53,6 @@ static int sort_out_backdrop(gr_object *objects, const gr_scene *scene)
     int near_count = 0, last_free = scene->object_count - 1;
     for (int i = 0; i < scene->object_count; i++) {
         gr_object object = scene->objects[i];
-        /* Unlike a subject, a mesh that is packed with the rest may have uvs that tile, or none. */
-        object.subject = false;
         if (object.role == GR_ROLE_HAIR)
             object.role = GR_ROLE_OPAQUE;
         objects[is_backdrop(&object, casters) ? last_free-- : near_count++] = object;
@@ -115,21 +114,35 @@ static void dress_with_occlusion(gr_draw *draw, const gr_object *object, const v
     dress(draw, w->showcase, object);
     if (!draw || !draw->desc.vertices)
         return;
-    gr_occlusion occlusion = w->occlusion ? w->occlusion[object - w->objects]
-                                          : no_occlusion(w->showcase->rec, draw->desc.vertices);
+    gr_occlusion occlusion = w->occlusion ? w->occlusion[object - w->objects] : (gr_occlusion){0};
+    if (!occlusion.map)
+        occlusion = no_occlusion(w->showcase->rec, draw->desc.vertices);
     gr_offer_occlusion(draw, &occlusion);
     gr_set_float(draw, "occlusion_strength", (float)gr_number(w->showcase->rec->settings, "occlusion"));
+}
+
+/* Meshes from files may not unfold, and charts may not fit the map. What cannot be baked stays open. */
+static bool bake_what_fits(wardrobe *w, gr_error *err)
+{
+    gr_recorder *rec = w->showcase->rec;
+    gr_occlusion_options options = GR_DEFAULT_OCCLUSION;
+    options.size = (int)gr_number(rec->settings, "occlusion-size");
+    options.rays = 48;
+    options.pack_subjects = true;
+    gr_error why = {0};
+    w->occlusion = gr_add_occlusion(rec, options, true, &why);
+    if (why.code == GR_ERROR_SCENE) {
+        why = (gr_error){0};
+        w->occlusion = gr_add_occlusion(rec, options, false, &why);
+    }
+    return w->occlusion || why.code == GR_ERROR_SCENE || gr_fail(err, why.code, "%s", why.message);
 }
 
 static bool fill_gbuffer(showcase *s, gr_error *err)
 {
     gr_recorder *rec = s->rec;
-    gr_occlusion_options options = GR_DEFAULT_OCCLUSION;
-    options.size = (int)gr_number(rec->settings, "occlusion-size");
-    options.rays = 48;
-    bool baked = enabled(rec, "occlusion");
-    wardrobe w = {s, rec->scene->objects, baked ? gr_add_occlusion(rec, options, err) : NULL};
-    if (baked && !w.occlusion)
+    wardrobe w = {s, rec->scene->objects};
+    if (enabled(rec, "occlusion") && !bake_what_fits(&w, err))
         return false;
 
     s->gbuffer = gr_add_gbuffer(rec, s->camera, GR_NORMAL_STEREOGRAPHIC);
@@ -186,14 +199,6 @@ static void add_sky(const showcase *s, const gr_texture *radiance)
     GR_SET(draw, "sun_color", sun.color);
 }
 
-static int find_sun(const gr_scene *scene)
-{
-    for (int i = 0; i < scene->light_count; i++)
-        if (scene->lights[i].kind == GR_LIGHT_DIRECTIONAL)
-            return i;
-    return -1;
-}
-
 static bool add_smoke(showcase *s, gr_error *err)
 {
     if (s->rec->scene->particle_count == 0) {
@@ -248,7 +253,7 @@ static bool add_passes(showcase *s, gr_error *err)
 
 static bool record(gr_recorder *rec, gr_error *err)
 {
-    showcase s = {rec, gr_camera_viewpoint(rec), find_sun(rec->scene), gr_alloc_shadow_maps(rec, err)};
+    showcase s = {rec, gr_camera_viewpoint(rec), gr_find_sun(rec->scene), gr_alloc_shadow_maps(rec, err)};
     gr_object *objects = gr_frame_alloc(rec->frame, (size_t)rec->scene->object_count + 1, sizeof *objects);
     if (!s.shadows)
         return false;
@@ -265,6 +270,13 @@ static bool record(gr_recorder *rec, gr_error *err)
     bool recorded = add_passes(&s, err);
     rec->scene = whole;
     return recorded;
+}
+
+static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
+{
+    gr_pave_stage(scene, settings, bare_mesh);
+    if (scene->particle_count > 0)
+        gr_ensure_sun(scene, gr_xyz(0.8, -0.7, -0.3));
 }
 
 const gr_technique gr_technique_showcase = {
@@ -288,6 +300,6 @@ const gr_technique gr_technique_showcase = {
           0,
           1e6}},
     .scene = gr_scene_sanctuary,
-    .adapt = gr_pave_stage,
+    .adapt = adapt,
     .record = record,
 };

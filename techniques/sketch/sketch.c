@@ -48,6 +48,14 @@ static bool record(gr_recorder *rec, gr_error *err)
     return true;
 }
 
+/* The stage's floor comes last. A flat mesh would have no outline against it. */
+static void adapt(gr_scene *scene, const gr_settings *settings, bool bare_mesh)
+{
+    (void)settings;
+    if (bare_mesh && scene->object_count > 1 && !scene->objects[scene->object_count - 1].subject)
+        scene->object_count--;
+}
+
 const gr_technique gr_technique_sketch = {
     .name = "sketch",
     .summary = "a pen drawing from Sobel edges in normals and linear depth",
@@ -58,5 +66,6 @@ const gr_technique gr_technique_sketch = {
     .parameters = {{"normal-weight", "the ink that normals give", GR_PARAMETER_FLOAT, {1}, 0, 1e6},
                    {"depth-weight", "the ink that depth gives", GR_PARAMETER_FLOAT, {4}, 0, 1e6}},
     .scene = gr_scene_sketch_court,
+    .adapt = adapt,
     .record = record,
 };
