@@ -1,5 +1,4 @@
 #include "golden/verify/update.h"
-#include "golden/support/preview.h"
 #include "golden/verify/digest.h"
 #include "rasterizer/files/codec.h"
 #include <stdlib.h>
@@ -9,24 +8,32 @@ typedef struct updating {
     gr_call *call;
     gr_manifest *manifest;
     const gr_case_list *cases;
-    gr_bytes *pictures; /* one per case, held until every case has rendered */
+    struct picture *pictures; /* one per case, held until every case has rendered */
     char pictures_path[GR_PATH_BYTES];
 } updating;
 
-/* The pictures are for people and live in the repository; the hashes hold the exact result. Leaving out
- * alpha and rounding to every third code, an error of one code at most, saves 40% of their size. */
-static bool encode_picture(gr_bytes *encoded, const gr_image *final, gr_error *err)
+typedef struct picture {
+    gr_image final;
+    gr_bytes png;
+    gr_error error;
+} picture;
+
+static void encode_picture(void *user, size_t index, int thread)
 {
-    enum { STEP = 3 };
-    gr_image picture;
-    if (!gr_preview(&picture, NULL, final, err))
-        return false;
-    uint8_t *codes = picture.texels;
-    for (size_t i = 0, bytes = gr_image_bytes(&picture); i < bytes; i++)
-        codes[i] = (uint8_t)((codes[i] + STEP / 2) / STEP * STEP);
-    bool ok = gr_encode_opaque_png(encoded, &picture, err);
-    gr_image_free(&picture);
-    return ok;
+    (void)thread;
+    picture *p = (picture *)user + index;
+    gr_encode_small_png(&p->png, &p->final, &p->error);
+}
+
+static bool encode_pictures(const updating *job)
+{
+    gr_parallel(job->call->ctx, (size_t)job->cases->count, encode_picture, job->pictures);
+    for (int i = 0; i < job->cases->count; i++)
+        if (job->pictures[i].error.code != GR_OK) {
+            job->call->error = job->pictures[i].error;
+            return false;
+        }
+    return true;
 }
 
 static bool update_entry(updating *job, int index)
@@ -36,9 +43,7 @@ static bool update_entry(updating *job, int index)
     if (!gr_load_case(call, &loaded, &job->cases->at[index]))
         return false;
     gr_manifest_entry actual, *entry = NULL;
-    gr_image final = {0};
-    if (gr_digest_case(call, &actual, &final, &loaded, true) &&
-        encode_picture(&job->pictures[index], &final, &call->error))
+    if (gr_digest_case(call, &actual, &job->pictures[index].final, &loaded, true))
         entry = gr_manifest_insert(job->manifest, actual.name, &call->error);
     if (entry) {
         if (!gr_same_targets(entry, &actual))
@@ -48,7 +53,6 @@ static bool update_entry(updating *job, int index)
         actual = replaced;
     }
     gr_manifest_entry_free(&actual);
-    gr_image_free(&final);
     gr_unload_case(&loaded);
     return entry != NULL;
 }
@@ -75,9 +79,9 @@ static bool write_files(const updating *job, const char *path)
     bool ok = staging && gr_stage_folder(staging, job->pictures_path, err) &&
               gr_stage_file(staging, path, text.text, text.bytes, err);
     for (int i = 0; ok && i < job->cases->count; i++) {
-        char picture[GR_PATH_BYTES];
-        ok = gr_format_path(picture, err, "%s/%s.png", job->pictures_path, job->cases->at[i].name) &&
-             gr_stage_file(staging, picture, job->pictures[i].data, job->pictures[i].size, err);
+        char name[GR_PATH_BYTES];
+        ok = gr_format_path(name, err, "%s/%s.png", job->pictures_path, job->cases->at[i].name) &&
+             gr_stage_file(staging, name, job->pictures[i].png.data, job->pictures[i].png.size, err);
     }
     free(text.text);
     return gr_staging_end(staging, ok, err);
@@ -86,7 +90,7 @@ static bool write_files(const updating *job, const char *path)
 bool gr_update_manifest(gr_call *call, gr_manifest *manifest, const char *path, const gr_case_list *cases,
                         bool complete)
 {
-    updating job = {call, manifest, cases, calloc((size_t)cases->count, sizeof(gr_bytes))};
+    updating job = {call, manifest, cases, calloc((size_t)cases->count, sizeof(picture))};
     if (!job.pictures)
         return gr_fail(&call->error, GR_ERROR_MEMORY, "no memory for the pictures");
     const char *slash = strrchr(path, '/');
@@ -96,11 +100,13 @@ bool gr_update_manifest(gr_call *call, gr_manifest *manifest, const char *path, 
         ok = update_entry(&job, i);
     if (ok && complete)
         drop_other_entries(&job);
-    ok = ok && write_files(&job, path);
+    ok = ok && encode_pictures(&job) && write_files(&job, path);
     if (ok)
         printf("wrote %d of the %d cases in %s, and their pictures\n", cases->count, manifest->count, path);
-    for (int i = 0; i < cases->count; i++)
-        free(job.pictures[i].data);
+    for (int i = 0; i < cases->count; i++) {
+        gr_image_free(&job.pictures[i].final);
+        free(job.pictures[i].png.data);
+    }
     free(job.pictures);
     return ok;
 }

@@ -35,6 +35,8 @@ bool gr_encode_pfm(gr_bytes *encoded, const gr_image *image, gr_error *err);
 bool gr_encode_image(gr_bytes *encoded, const gr_image *image, const char *path, gr_error *err);
 /* An RGB file of an 8-bit image's colours, without its alpha. */
 bool gr_encode_opaque_png(gr_bytes *encoded, const gr_image *image, gr_error *err);
+/* The exact image in as few bytes as we can, slowly, for files that are kept. */
+bool gr_encode_small_png(gr_bytes *encoded, const gr_image *image, gr_error *err);
 
 bool gr_allocate_bytes(gr_bytes *bytes, size_t size, gr_error *err);
 

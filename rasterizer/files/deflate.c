@@ -1,34 +1,12 @@
-/* A compressor for filtered pictures: one probe for a long match, and Huffman codes fitted to each block.
- * Residuals cost only a few bits each, so short matches would make the result larger. */
-#include "rasterizer/files/bytes.h"
-#include "rasterizer/files/zlib.h"
+/* Writing zlib streams, with Huffman codes fitted to each block. */
+#include "rasterizer/files/deflate.h"
 #include <stdlib.h>
-
-enum {
-    HASH_BITS = 15,
-    WINDOW = 32768,
-    MIN_MATCH = 8,
-    MAX_MATCH = 258,
-    BLOCK_TOKENS = 32768,
-    ALL_CODES = GR_LITERAL_CODES + GR_DISTANCE_CODES,
-};
-
-/* A symbol, numbered with the distance codes after the literal ones, and the extra bits that follow it. */
-typedef struct token {
-    uint16_t symbol : 12, extra_bits : 4;
-    uint16_t extra;
-} token;
 
 typedef struct bit_writer {
     uint8_t *out;
     uint64_t bits;
     unsigned count;
 } bit_writer;
-
-typedef struct compressor {
-    uint32_t recent[1 << HASH_BITS];
-    token tokens[BLOCK_TOKENS + 2];
-} compressor;
 
 static inline void put(bit_writer *writer, uint32_t value, unsigned count)
 {
@@ -131,75 +109,36 @@ static void put_code_lengths(bit_writer *writer, const uint8_t all[ALL_CODES])
     put_tokens(writer, tokens, count, lengths, codes);
 }
 
-static void put_block(bit_writer *writer, const token *tokens, int count, bool last)
+void gr_fit_codes(uint8_t lengths[ALL_CODES], uint16_t codes[ALL_CODES], const token *tokens, int count)
 {
-    enum { DYNAMIC = 2, FIRST_DISTANCE = GR_LITERAL_CODES };
+    enum { FIRST_DISTANCE = GR_LITERAL_CODES };
     uint32_t counts[ALL_CODES] = {0};
-    uint16_t codes[ALL_CODES];
-    uint8_t lengths[ALL_CODES];
     count_symbols(counts, tokens, count);
     fit_code(lengths, codes, counts, GR_LITERAL_CODES, GR_MAX_CODE_BITS);
     fit_code(lengths + FIRST_DISTANCE, codes + FIRST_DISTANCE, counts + FIRST_DISTANCE, GR_DISTANCE_CODES,
              GR_MAX_CODE_BITS);
+}
+
+static void put_block(bit_writer *writer, const token *tokens, int count, bool last)
+{
+    enum { DYNAMIC = 2 };
+    uint16_t codes[ALL_CODES];
+    uint8_t lengths[ALL_CODES];
+    gr_fit_codes(lengths, codes, tokens, count);
     put(writer, DYNAMIC << 1 | last, 3);
     put_code_lengths(writer, lengths);
     put_tokens(writer, tokens, count, lengths, codes);
 }
 
-/* The inverse of read_magnitude in inflate.c. */
-static token magnitude_token(unsigned first_symbol, unsigned value, unsigned step_bits)
-{
-    unsigned extra_bits = 31 - (unsigned)__builtin_clz(value | 1U << step_bits) - step_bits;
-    unsigned symbol = first_symbol + (extra_bits << step_bits) + (value >> extra_bits);
-    return (token){symbol & 0xfff, extra_bits & 15, (uint16_t)(value & ((1U << extra_bits) - 1))};
-}
-
-/* The first MIN_MATCH bytes are known to agree. */
-static unsigned match_length(const uint8_t *at, const uint8_t *earlier, size_t left)
-{
-    unsigned length = MIN_MATCH, limit = left < MAX_MATCH ? (unsigned)left : MAX_MATCH;
-    while (length + 8 <= limit && load_le64(at + length) == load_le64(earlier + length))
-        length += 8;
-    while (length < limit && at[length] == earlier[length])
-        length++;
-    return length;
-}
-
-/* Makes one block's tokens from in + *position on, and returns their number. */
-static int tokenize(compressor *state, const uint8_t *in, size_t bytes, size_t *position)
-{
-    size_t at = *position;
-    int count = 0;
-    while (at < bytes && count < BLOCK_TOKENS) {
-        if (at >= 4 && at + MIN_MATCH <= bytes) {
-            uint64_t word = load_le64(in + at);
-            uint32_t *recent = &state->recent[word * 0x9e3779b97f4a7c15U >> (64 - HASH_BITS)];
-            /* The previous pixel is the cheapest distance, and covers runs of a byte too. */
-            uint32_t distance = word == load_le64(in + at - 4) ? 4 : (uint32_t)at - *recent;
-            *recent = (uint32_t)at;
-            if (distance - 1 < WINDOW && word == load_le64(in + at - distance)) {
-                unsigned length = match_length(in + at, in + at - distance, bytes - at);
-                state->tokens[count++] =
-                    length == MAX_MATCH ? (token){.symbol = 285} : magnitude_token(257, length - 3, 2);
-                state->tokens[count++] = magnitude_token(GR_LITERAL_CODES, distance - 1, 1);
-                at += length;
-                continue;
-            }
-        }
-        state->tokens[count++] = (token){.symbol = in[at++]};
-    }
-    state->tokens[count++] = (token){.symbol = GR_END_OF_BLOCK};
-    *position = at;
-    return count;
-}
-
-gr_bytes gr_deflate(const uint8_t *in, size_t bytes)
+gr_bytes gr_deflate_with(const uint8_t *in, size_t bytes, gr_tokenizer *tokenize, size_t state_bytes)
 {
     /* No code is longer than two bytes, and a block's description is under 1024. */
     uint8_t *out = malloc(2 * bytes + (bytes / BLOCK_TOKENS + 1) * 1024);
-    compressor *state = calloc(1, sizeof *state);
-    if (!out || !state) {
+    void *state = calloc(1, state_bytes);
+    token *tokens = malloc((BLOCK_TOKENS + 2) * sizeof *tokens);
+    if (!out || !state || !tokens) {
         free(out);
+        free(tokens);
         free(state);
         return (gr_bytes){0};
     }
@@ -207,11 +146,12 @@ gr_bytes gr_deflate(const uint8_t *in, size_t bytes)
     put(&writer, 0x0178, 16);
     size_t position = 0;
     do {
-        int count = tokenize(state, in, bytes, &position);
-        put_block(&writer, state->tokens, count, position == bytes);
+        int count = tokenize(state, tokens, in, bytes, &position);
+        put_block(&writer, tokens, count, position == bytes);
     } while (position < bytes);
     put(&writer, 0, 7);
     store_be32(writer.out, gr_adler32(in, bytes));
     free(state);
+    free(tokens);
     return (gr_bytes){out, (size_t)(writer.out + 4 - out)};
 }

@@ -1,3 +1,4 @@
+#include "rasterizer/files/bytes.h"
 #include "rasterizer/files/codec.h"
 #include "rasterizer/files/zlib.h"
 #include <stdlib.h>
@@ -63,4 +64,44 @@ bool gr_encode_png(gr_bytes *encoded, const gr_image *image, gr_error *err)
 bool gr_encode_opaque_png(gr_bytes *encoded, const gr_image *image, gr_error *err)
 {
     return encode(encoded, image, 3, err);
+}
+
+static bool is_opaque(const gr_image *image)
+{
+    const uint8_t *codes = image->texels;
+    bool opaque = gr_format_describe(image->format)->channels == 4;
+    for (size_t i = 3, bytes = gr_image_bytes(image); opaque && i < bytes; i += 4)
+        opaque = codes[i] == 255;
+    return opaque;
+}
+
+/* stb's compressor cannot be chosen per call, so the one data chunk of its file is compressed again. */
+static bool shrink(gr_bytes *png, size_t row_bytes, gr_error *err)
+{
+    enum { LENGTH_AT = 33, DATA_AT = 41, CRC_BYTES = 4, END_BYTES = 12 };
+    size_t old_bytes = png->size - DATA_AT - CRC_BYTES - END_BYTES;
+    gr_bytes rows, data = {0};
+    if (!gr_allocate_bytes(&rows, row_bytes, err))
+        return false;
+    if (gr_inflate(rows.data, row_bytes, png->data + DATA_AT, old_bytes, err))
+        data = gr_deflate_small(rows.data, row_bytes);
+    if (data.data && data.size < old_bytes) {
+        uint8_t *crc = png->data + DATA_AT + data.size;
+        store_be32(png->data + LENGTH_AT, (uint32_t)data.size);
+        memcpy(png->data + DATA_AT, data.data, data.size);
+        store_be32(crc, gr_crc32(png->data + DATA_AT - 4, data.size + 4));
+        memmove(crc + CRC_BYTES, png->data + png->size - END_BYTES, END_BYTES);
+        png->size -= old_bytes - data.size;
+    }
+    free(rows.data);
+    free(data.data);
+    return data.size > 0 || gr_fail(err, GR_ERROR_MEMORY, "no memory to compress a PNG file");
+}
+
+bool gr_encode_small_png(gr_bytes *encoded, const gr_image *image, gr_error *err)
+{
+    bool opaque = is_opaque(image);
+    size_t channels = opaque ? 3 : (size_t)gr_format_describe(image->format)->channels;
+    return (opaque ? gr_encode_opaque_png : gr_encode_png)(encoded, image, err) &&
+           shrink(encoded, ((size_t)image->width * channels + 1) * (size_t)image->height, err);
 }

@@ -18,6 +18,8 @@ enum {
 bool gr_inflate(uint8_t *out, size_t out_bytes, const uint8_t *in, size_t in_bytes, gr_error *err);
 /* Tuned for filtered rows of pictures. data is NULL if memory ran out. */
 gr_bytes gr_deflate(const uint8_t *in, size_t bytes);
+/* Smaller, and about a hundred times slower. */
+gr_bytes gr_deflate_small(const uint8_t *in, size_t bytes);
 
 uint32_t gr_adler32(const uint8_t *data, size_t bytes);
 uint32_t gr_crc32(const uint8_t *data, size_t bytes);

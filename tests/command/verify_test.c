@@ -6,7 +6,8 @@ TEST(verify_passes_after_update_and_names_the_first_change)
 {
     CHECK_CONTAINS(CHECK_TOY(2, "verify").err, "no manifest goldens/manifest.txt");
     CHECK_TOY(0, "verify --update");
-    CHECK_RUN(0, "test -f goldens/pictures/toy.cube.png");
+    CHECK_TOY(0, "render toy.cube -o out");
+    CHECK_TOY(0, "diff goldens/pictures/toy.cube.png out/toy.cube/final.png");
     CHECK_CONTAINS(CHECK_TOY(0, "verify").out, "4 passed, 0 failed");
     toy.middle_pass = true;
     const char *out = CHECK_TOY(1, "verify toy plain").out;

@@ -97,7 +97,7 @@ TEST(inflate_undoes_deflate)
             data[i] = round % 3 == 1 && i >= period && random % 97 ? data[i - period] : data[i];
         }
         gr_error err;
-        gr_bytes packed = gr_deflate(data, bytes);
+        gr_bytes packed = (round % 2 ? gr_deflate : gr_deflate_small)(data, bytes);
         CHECK_OK(gr_inflate(restored, bytes, packed.data, packed.size, &err), err);
         CHECK(memcmp(restored, data, bytes) == 0);
         CHECK(!gr_inflate(restored, bytes + 1, packed.data, packed.size, NULL));
