@@ -104,23 +104,24 @@ INLINE vf filter_codes(sampler_traits k, const footprint *prints, int count, int
 }
 
 /* The sums of the two marked channels of a word, in units of 2^-22. Every tap loses the bits below
- * the largest shift among those with weight; `lost` has those bits set, for each channel. */
+ * the shift of the largest one with weight; `kept` has the other bits set, for each channel. */
 typedef struct srgb_sums {
     vi sum[2];
-    vs lost;
+    vs kept;
 } srgb_sums;
 
 INLINE srgb_sums sum_srgb(const footprint *f, int word)
 {
-    srgb_sums s = {0};
+    vs weighted[4];
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        weighted[tap] = (vs)select_i(lt_i(splat_i(0), f->weight[tap]), f->words[tap][word], splat_i(0));
+    weighted[0] = max_s(weighted[0], (vs){0} + MARKED_ALPHA(0)); /* if none has weight, nothing is lost */
+    vs largest = max_s(max_s(weighted[0], weighted[1]), max_s(weighted[2], weighted[3]));
+    srgb_sums s = {.kept = largest | -largest};
     UNROLL
     for (int tap = 0; tap < 4; tap++) {
-        vs marked = (vs)f->words[tap][word];
-        s.lost |= (vs)select_i(lt_i(splat_i(0), f->weight[tap]), (vi)(~marked & (marked - 1)), splat_i(0));
-    }
-    UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        vi kept = (vi)((vs)f->words[tap][word] >> 1 & ~s.lost);
+        vi kept = (vi)((vs)f->words[tap][word] >> 1 & s.kept);
         s.sum[0] += dot16(kept, f->weight[tap]);
         s.sum[1] += dot16(kept, f->weight[tap] << 16);
     }
@@ -134,28 +135,25 @@ INLINE vf round_half_away(vf x)
 }
 
 /* The accumulator's unit is 2^-22, and 2^-18 from the first level that has a shift of 4 or more. */
-INLINE void add_srgb_level(srgb_sums *total, const footprint *prints, int slices, int word)
+INLINE srgb_sums add_srgb_level(srgb_sums total, const srgb_sums *parts, int slices)
 {
-    srgb_sums near = sum_srgb(&prints[0], word), far = {0};
-    if (slices > 1)
-        far = sum_srgb(&prints[1], word);
-    total->lost |= near.lost | far.lost;
+    total.kept &= parts[0].kept & parts[slices - 1].kept;
     UNROLL
     for (int half = 0; half < 2; half++) {
-        vi keep = ~((vi)((vu)total->lost << (28 - 16 * half)) >> 31 & 15);
-        total->sum[half] = (total->sum[half] & keep) + (near.sum[half] & keep) + (far.sum[half] & keep);
+        vi keep = (vi)((vu)total.kept << (28 - 16 * half)) >> 31 | ~15;
+        total.sum[half] = (total.sum[half] & keep) + (parts[0].sum[half] & keep);
+        if (slices > 1)
+            total.sum[half] += parts[1].sum[half] & keep;
     }
+    return total;
 }
 
-INLINE void write_srgb(const channel_rows *rows, int vector, const srgb_sums totals[2])
+/* Color is rounded to a half, with ties away from zero. No sum is fine enough for a denormal one. */
+INLINE vf srgb_result(vi sum, int place)
 {
-    UNROLL
-    for (int place = 0; place < 4; place++) {
-        vi sum = totals[place >> 1].sum[place & 1];
-        if (rows->row[place])
-            rows->row[place][vector] = place == 3 ? from_unorm((vi)widen_sum8((vs)sum), 16)
-                                                  : round_half_away(to_float(sum) * 0x1p-22F);
-    }
+    if (place == 3)
+        return from_unorm((vi)widen_sum8((vs)sum), 16);
+    return (vf)(((vi)(to_float(sum) * 0x1p-22F) + 0x1000) & ~0x1fff);
 }
 
 /* The reference as the texels are compared with it: for normalised depth, a whole code. */

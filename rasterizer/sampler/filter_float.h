@@ -137,39 +137,32 @@ INLINE vf filter_floats(const footprint *prints, const tap_values *values, int c
     return filter_any_floats(prints, values, count, slices, false);
 }
 
-/* What all channels of a footprint of halves share. */
-typedef struct half_weights {
-    vf weight[4];
-    vi exponent_mask[4]; /* 0 for a tap without weight */
-} half_weights;
-
 /* One footprint of halves sums exactly in floats. Any tap that is not finite makes the result so too. */
-INLINE vf sum_finite_halves(const half_weights *w, const tap_values *values)
+INLINE vf sum_finite_halves(const footprint *f, const tap_values *values)
 {
     vi exponents[4];
     UNROLL
     for (int tap = 0; tap < 4; tap++)
-        exponents[tap] = (vi)values->tap[tap] & w->exponent_mask[tap];
+        exponents[tap] = (vi)values->tap[tap] & -f->weight[tap] >> 31 & FLOAT_INFINITY;
     vi top = max_i(max_i(max_i(exponents[0], (vi)splat_f(0x1p-14F)), exponents[1]),
                    max_i(exponents[2], exponents[3]));
     vf scale = (vf)((vu)splat_f(0x1p14F) + (vu)splat_f(1) - (vu)top), sums[2] = {0};
     UNROLL
     for (int tap = 0; tap < 4; tap++)
-        sums[tap & 1] = exact_fma_f(trunc_f(values->tap[tap] * scale), w->weight[tap], sums[tap & 1]);
+        sums[tap & 1] =
+            exact_fma_f(trunc_f(values->tap[tap] * scale), to_float(f->weight[tap]), sums[tap & 1]);
     return (sums[0] + sums[1]) * (vf)(top - (22 << 23));
 }
 
-INLINE vf filter_halves(const footprint *prints, const half_weights *w, const tap_values *values, int count,
-                        int slices)
+INLINE vf filter_halves(const footprint *prints, const tap_values *values, int count, int slices)
 {
     if (count > 1)
         return filter_any_floats(prints, values, count, slices, true);
-    vf sum = sum_finite_halves(w, values);
+    vf sum = sum_finite_halves(prints, values);
     if (all(is_finite(sum) & mask_not(is_minus_zero(values->tap[0]))))
         return round_half_away(sum);
-    tap_values copy = *values; /* so that the values need not be in memory on the usual path */
     if (!all(is_finite(sum)))
-        return filter_any_floats(prints, &copy, 1, 1, true);
+        return filter_any_floats(prints, values, 1, 1, true);
     return with_special_values(round_half_away(sum), prints, values, 1, true);
 }
 
@@ -197,33 +190,67 @@ INLINE vi half_pair(sampler_traits k, const vi words[4], int pair)
                 : small_float_as_half(words[0], 0) | small_float_as_half(words[0], 1) << 16;
 }
 
-INLINE void write_halves(sampler_traits k, const channel_rows *rows, int vector, const footprint *prints,
-                         int count, int slices)
+/* Whether both halves of every tap are finite and not negative, and within four exponents of the same
+ * half of the others. Alignment then loses nothing, and the plain sum is exact. */
+INLINE bool halves_are_alike(const vi taps[4])
 {
-    half_weights w;
+    vs most = max_s(max_s((vs)taps[0], (vs)taps[1]), max_s((vs)taps[2], (vs)taps[3]));
+    vs least = min_s(min_s((vs)taps[0], (vs)taps[1]), min_s((vs)taps[2], (vs)taps[3]));
+    return !any(nonzero((vi)(((most - least) & 0xf000) | ((most | (most + 0x400)) & 0x8000))));
+}
+
+INLINE void write_alike_halves(vf *const out[2], int vector, const vi taps[4], const vf weights[4])
+{
+    vf values[4][2];
     UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        w.weight[tap] = to_float(prints->weight[tap]);
-        w.exponent_mask[tap] = -prints->weight[tap] >> 31 & FLOAT_INFINITY;
+    for (int tap = 0; tap < 4; tap++)
+        from_halves(values[tap], taps[tap]);
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        if (out[i])
+            out[i][vector] =
+                round_half_away(exact_fma_f(values[0][i], weights[0], values[1][i] * weights[1]) +
+                                exact_fma_f(values[2][i], weights[2], values[3][i] * weights[3]));
+}
+
+static NOINLINE __attribute__((unused)) void write_any_halves(sampler_traits k, vf *const out[2], int vector,
+                                                              const footprint *prints, int count, int pair)
+{
+    tap_values values[2][MAX_FOOTPRINTS];
+    for (int i = 0; i < count; i++) {
+        UNROLL
+        for (int tap = 0; tap < 4; tap++) {
+            vf both[2];
+            from_halves(both, half_pair(k, prints[i].words[tap], pair));
+            values[0][i].tap[tap] = both[0];
+            values[1][i].tap[tap] = both[1];
+        }
     }
+    for (int i = 0; i < 2; i++)
+        if (out[i])
+            out[i][vector] = filter_halves(prints, values[i], count, k.kind == GR_TEXTURE_3D ? 2 : 1);
+}
+
+INLINE void write_halves(sampler_traits k, const channel_rows *rows, int vector, const footprint *prints,
+                         int count)
+{
+    vf weights[4];
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        weights[tap] = to_float(prints->weight[tap]) * 0x1p-8F;
+    UNROLL
     for (int pair = 0; pair < 2; pair++) {
-        vf *const *out = &rows->row[2 * pair];
+        vf *const out[2] = {rows->row[2 * pair], rows->row[2 * pair + 1]};
         if (!out[0] && !out[1])
             continue;
-        tap_values values[2][MAX_FOOTPRINTS];
-        for (int i = 0; i < count; i++) {
-            UNROLL
-            for (int tap = 0; tap < 4; tap++) {
-                vf both[2];
-                from_halves(both, half_pair(k, prints[i].words[tap], pair));
-                values[0][i].tap[tap] = both[0];
-                values[1][i].tap[tap] = both[1];
-            }
-        }
+        vi taps[4];
         UNROLL
-        for (int i = 0; i < 2; i++)
-            if (out[i])
-                out[i][vector] = filter_halves(prints, &w, values[i], count, slices);
+        for (int tap = 0; tap < 4; tap++)
+            taps[tap] = half_pair(k, prints->words[tap], pair);
+        if (__builtin_expect(count == 1 && halves_are_alike(taps), 1))
+            write_alike_halves(out, vector, taps, weights);
+        else
+            write_any_halves(k, (vf *[]){out[0], out[1]}, vector, prints, count, pair);
     }
 }
 

@@ -19,6 +19,27 @@ INLINE vi dot16(vi a, vi b)
 #endif
 }
 
+/* The larger and the smaller of each pair of 16-bit lanes. */
+#if LANES == 16
+#define OF_SHORTS(op, a, b) (vs) _mm512_##op##_epu16((__m512i)(a), (__m512i)(b))
+#elif LANES == 8
+#define OF_SHORTS(op, a, b) (vs) _mm256_##op##_epu16((__m256i)(a), (__m256i)(b))
+#elif defined(__aarch64__)
+#define OF_SHORTS(op, a, b) (vs) v##op##q_u16((uint16x8_t)(a), (uint16x8_t)(b))
+#else
+#define OF_SHORTS(op, a, b) ((vs)_mm_##op##_epi16((__m128i)((a) ^ 0x8000), (__m128i)((b) ^ 0x8000)) ^ 0x8000)
+#endif
+
+INLINE vs max_s(vs a, vs b)
+{
+    return OF_SHORTS(max, a, b);
+}
+
+INLINE vs min_s(vs a, vs b)
+{
+    return OF_SHORTS(min, a, b);
+}
+
 /* a * b + c, where the product is exact. */
 INLINE vf exact_fma_f(vf a, vf b, vf c)
 {

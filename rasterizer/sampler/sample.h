@@ -5,7 +5,8 @@
 #include "rasterizer/lanes/batch.h"
 #include "rasterizer/sampler/bind.h"
 
-/* Every pointer is to `count` vectors, at most ROW_VECTORS. Any bits are safe as input, in live lanes or not.
+/* Every pointer is to `count` vectors, at most BATCH_VECTORS. Any bits are safe as input, in live lanes or
+ * not.
  */
 typedef struct gr_lookup {
     int count;
@@ -17,6 +18,31 @@ typedef struct gr_lookup {
     int offset[2];       /* in texels */
     vf *out[4];          /* NULL for a channel that is not used */
 } gr_lookup;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a name
+#define EACH_VECTOR(vector, set) \
+    for (uint64_t vector##_left = (set); vector##_left; vector##_left &= vector##_left - 1) \
+        for (int vector = __builtin_ctzll(vector##_left), vector##_once = 1; vector##_once; vector##_once = 0)
+// NOLINTEND(bugprone-macro-parentheses)
+
+INLINE uint64_t first_vectors(int count)
+{
+    return count ? UINT64_MAX >> (64 - count) : 0;
+}
+
+/* The set of the vectors that have a live lane. */
+INLINE uint64_t live_vectors(const gr_lookup *lookup)
+{
+    uint64_t vectors = 0;
+#if LANES == 16
+    __m256i masks = _mm256_maskz_loadu_epi16((vm)first_vectors(lookup->count), lookup->live);
+    vectors = _mm256_test_epi16_mask(masks, masks);
+#else
+    for (int vector = lookup->count - 1; vector >= 0; vector--)
+        vectors = 2 * vectors + any(lookup->live[vector]);
+#endif
+    return vectors;
+}
 
 #define gr_sample GR_IN_VARIANT(gr_sample)
 #define gr_sample_lod GR_IN_VARIANT(gr_sample_lod)

@@ -14,36 +14,29 @@ INLINE void sample_points(const sampling *s, const vi *lods)
 {
     const gr_bound_texture *t = s->texture;
     const mip_level base = base_level(&t->levels);
-    point_place places[ROW_VECTORS];
-    for (int vector = 0; vector < s->lookup->count; vector++) {
-        point_place *place = &places[vector];
-        vm live = s->lookup->live[vector];
-        if (!any(live)) {
-            place->source = POINT_SKIPPED;
-            place->outside = mask_none();
-            continue;
-        }
+    point_places places;
+    places.vectors = live_vectors(s->lookup);
+    EACH_VECTOR (vector, places.vectors) {
         vi coordinates[3];
         read_coordinates(coordinates, s, vector);
         mip_level level = s->k.mips ? level_at(&t->levels, lod_at(s, lods, vector) >> 8) : base;
         axis_taps x = find_taps(s, &level, coordinates, 0), y = find_taps(s, &level, coordinates, 1);
         axis_taps z = find_layers(s, &level, coordinates);
-        place->outside = x.border[0] | y.border[0] | z.border[0];
-        place_point(place, t, s->k, &level, (vi[3]){x.texel[0], y.texel[0], z.texel[0]}, live);
+        places.outside[vector] = x.border[0] | y.border[0] | z.border[0];
+        places.offset[vector] = texel_offset(t, s->k, &level, x.texel[0], y.texel[0], z.texel[0]);
     }
-    gr_read_points(t, s->lookup, places, true);
+    gr_read_points(t, s->lookup, &places, true);
 }
 
 /* The running sums of the types that need no footprint again once it is added. */
 typedef struct running_sums {
     vi passed;
     vs unorm8[2];
-    srgb_sums srgb[2];
 } running_sums;
 
 INLINE bool sums_as_it_goes(sampler_traits k)
 {
-    return k.compare || k.type == TEXEL_UNORM8 || k.type == TEXEL_SRGB;
+    return k.compare || k.type == TEXEL_UNORM8;
 }
 
 INLINE void add_level(running_sums *sums, const sampling *s, int vector, const footprint *prints)
@@ -59,10 +52,6 @@ INLINE void add_level(running_sums *sums, const sampling *s, int vector, const f
                 sums->unorm8[0] += sum_paired_bytes(&prints[slice]);
             else
                 add_unorm8(sums->unorm8, &prints[slice], k.channels);
-    } else if (k.type == TEXEL_SRGB) {
-        add_srgb_level(&sums->srgb[0], prints, slice_count(k), 0);
-        if (s->rows->row[2] || s->rows->row[3])
-            add_srgb_level(&sums->srgb[1], prints, slice_count(k), 1);
     }
 }
 
@@ -75,12 +64,10 @@ INLINE void write_filtered(const sampling *s, int vector, const running_sums *su
             s->lookup->out[0][vector] = to_float(sums->passed) * 0x1p-8F;
     } else if (k.type == TEXEL_UNORM8) {
         write_unorm8(s->rows, vector, sums->unorm8, k.channels);
-    } else if (k.type == TEXEL_SRGB) {
-        write_srgb(s->rows, vector, sums->srgb);
     } else if (k.type == TEXEL_FLOAT) {
         write_floats(s->rows, vector, prints, count, slice_count(k));
     } else if (k.type == TEXEL_HALF || k.type == TEXEL_SMALL_FLOAT) {
-        write_halves(k, s->rows, vector, prints, count, slice_count(k));
+        write_halves(k, s->rows, vector, prints, count);
     } else {
         for (int place = 0; place < k.channels; place++)
             if (s->rows->row[place])
@@ -88,23 +75,49 @@ INLINE void write_filtered(const sampling *s, int vector, const running_sums *su
     }
 }
 
-/* Returns how many levels some live lane needs, and places the footprints of each. */
-INLINE int place_sample(footprint_place *places, const sampling *s, int vector, const vi *lods)
+/* The footprints of a lookup, in order: by live vector, then by level, then by slice. */
+typedef struct placed_samples {
+    footprint_place places[BATCH_VECTORS * MAX_FOOTPRINTS];
+    uint64_t vectors, two_levels; /* those with a live lane, and with one that needs a second level */
+    int level_count;
+} placed_samples;
+
+INLINE int levels_of(const sampling *s, const placed_samples *placed, int vector)
 {
-    const level_table *table = &s->texture->levels;
-    vm live = s->lookup->live[vector];
-    vi coordinates[3], lod = lod_at(s, lods, vector), coarse_share = lod & 255;
-    read_coordinates(coordinates, s, vector);
-    int levels = s->k.mips && any(nonzero(coarse_share) & live) ? 2 : 1;
-    for (int i = 0; i < levels; i++) {
-        mip_level level = s->k.mips ? level_at(table, (lod + 255 * i) >> 8) : base_level(table);
-        place_footprints(&places[i * slice_count(s->k)], s, &level, coordinates,
-                         i ? coarse_share : 256 - coarse_share, live);
-    }
-    return levels;
+    return s->k.mips ? 1 + (int)(placed->two_levels >> vector & 1) : 1;
 }
 
-/* Every filtered sample's taps and weights pass through here. */
+/* Here and below, each step is a short loop without unpredictable branches, because a processor then
+ * overlaps the iterations much better. */
+INLINE void place_samples(placed_samples *placed, const sampling *s, const vi *lods)
+{
+    const level_table *table = &s->texture->levels;
+    const mip_level base = base_level(table);
+    const vm *live = s->lookup->live;
+    vi coordinates[BATCH_VECTORS][3];
+    int jobs[2 * BATCH_VECTORS], count = 0; /* twice the vector, plus 1 for its second level */
+    uint64_t two_levels = 0;
+    placed->vectors = live_vectors(s->lookup);
+    EACH_VECTOR (vector, placed->vectors) {
+        read_coordinates(coordinates[vector], s, vector);
+        bool two = s->k.mips && any(nonzero(lod_at(s, lods, vector) & 255) & live[vector]);
+        jobs[count] = 2 * vector;
+        jobs[count + 1] = 2 * vector + 1;
+        count += 1 + two;
+        two_levels |= (uint64_t)two << vector;
+    }
+    for (int i = 0; i < count; i++) {
+        int vector = jobs[i] >> 1;
+        vi lod = lod_at(s, lods, vector), first = splat_i(s->k.mips ? (jobs[i] & 1) - 1 : -1);
+        mip_level level = s->k.mips ? level_at(table, (lod + (~first & 255)) >> 8) : base;
+        vi share = ((lod ^ first) & 255) - first; /* the first level gets 256 less the fraction */
+        place_footprints(&placed->places[i * slice_count(s->k)], s, &level, coordinates[vector], share,
+                         live[vector]);
+    }
+    placed->two_levels = two_levels;
+    placed->level_count = count;
+}
+
 INLINE void filter_sample(const sampling *s, int vector, const footprint_place *places, int levels)
 {
     int slices = slice_count(s->k);
@@ -119,24 +132,54 @@ INLINE void filter_sample(const sampling *s, int vector, const footprint_place *
     write_filtered(s, vector, &sums, prints, levels * slices);
 }
 
-/* Two loops, because a processor overlaps the iterations of short ones much better. */
+/* Adds up the footprints' sums of one word. */
+INLINE void finish_srgb(const sampling *s, const placed_samples *placed, const srgb_sums *parts, int word)
+{
+    const srgb_sums nothing[2] = {{.kept = ~(vs){0}}, {.kept = ~(vs){0}}};
+    int slices = slice_count(s->k);
+    vf *out[2] = {s->rows->row[2 * word], s->rows->row[2 * word + 1]};
+    EACH_VECTOR (vector, placed->vectors) {
+        int levels = levels_of(s, placed, vector);
+        srgb_sums total = slices > 1 ? add_srgb_level(nothing[0], parts, slices) : parts[0];
+        if (s->k.mips)
+            total = add_srgb_level(total, (const srgb_sums *[]){nothing, parts + slices}[levels - 1], slices);
+        parts += levels * slices;
+        UNROLL
+        for (int half = 0; half < 2; half++)
+            if (out[half])
+                out[half][vector] = srgb_result(total.sum[half], 2 * word + half);
+    }
+}
+
+INLINE void filter_srgb(const sampling *s, const placed_samples *placed)
+{
+    srgb_sums parts[2][BATCH_VECTORS * MAX_FOOTPRINTS];
+    bool second_word = s->rows->row[2] || s->rows->row[3];
+    for (int i = 0, count = placed->level_count * slice_count(s->k); i < count; i++) {
+        footprint f;
+        read_footprint(&f, s, &placed->places[i]);
+        parts[0][i] = sum_srgb(&f, 0);
+        if (second_word)
+            parts[1][i] = sum_srgb(&f, 1);
+    }
+    finish_srgb(s, placed, parts[0], 0);
+    if (second_word)
+        finish_srgb(s, placed, parts[1], 1);
+}
+
 INLINE void sample_filtered(const sampling *s, const vi *lods)
 {
-    footprint_place places[ROW_VECTORS * MAX_FOOTPRINTS], *next = places;
-    int vectors[ROW_VECTORS], levels[ROW_VECTORS], count = 0;
-    for (int vector = 0; vector < s->lookup->count; vector++) {
-        vectors[count] = vector;
-        count += any(s->lookup->live[vector]);
+    placed_samples placed;
+    place_samples(&placed, s, lods);
+    if (s->k.type == TEXEL_SRGB && !s->k.compare) {
+        filter_srgb(s, &placed);
+        return;
     }
-    for (int i = 0; i < count; i++) {
-        levels[i] = place_sample(next, s, vectors[i], lods);
-        next += levels[i] * slice_count(s->k);
-    }
-    next = places;
-    for (int i = 0; i < count; i++) {
-        int needed = s->k.mips ? levels[i] : 1;
-        filter_sample(s, vectors[i], next, needed);
-        next += needed * slice_count(s->k);
+    const footprint_place *next = placed.places;
+    EACH_VECTOR (vector, placed.vectors) {
+        int levels = levels_of(s, &placed, vector);
+        filter_sample(s, vector, next, levels);
+        next += levels * slice_count(s->k);
     }
 }
 

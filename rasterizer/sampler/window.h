@@ -16,6 +16,11 @@ typedef struct window {
     int32_t pane[4];
 } window;
 
+INLINE bool may_use_window(sampler_traits k)
+{
+    return k.access == ACCESS_TILES && k.kind == GR_TEXTURE_2D && !k.mips;
+}
+
 /* The window of level 0 whose first pane holds texel (x, y). It is cut off at the level's sides. */
 INLINE window window_at(const gr_bound_texture *t, int x, int y)
 {
