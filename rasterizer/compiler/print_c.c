@@ -178,9 +178,12 @@ static void print_instruction(c_printer *c, instruction *x)
 static void print_block(c_printer *c, const block *b)
 {
     instruction_list order = c->to == TARGET_LANES && is_wide(b) ? gr_schedule(b) : b->instructions;
-    EACH (x, order)
-        if (x->is.live)
-            print_instruction(c, x);
+    for (int i = 0; i < order.count;) {
+        int joined = gr_c_comparisons(c, order.items + i, order.count - i);
+        if (!joined && order.items[i]->is.live)
+            print_instruction(c, order.items[i]);
+        i += larger(joined, 1);
+    }
 }
 
 static c_printer print_body(const program *p, target to)

@@ -2,6 +2,8 @@
 #include "rasterizer/compiler/c_printer.h"
 #include <ctype.h>
 
+enum { MAX_JOINED_COMPARISONS = 64 }; /* as gr_compare_around has it */
+
 /* A pointer to the operand's vectors. A batch-wide call may first need a row filled. */
 static const char *argument(c_printer *c, const instruction *lookup, int index)
 {
@@ -109,6 +111,42 @@ void gr_c_lookup(c_printer *c, instruction *x)
                   gr_string("    GR_REPORT_LOOKUP(%s, %d, &gr_read, %s, %d);", lookup_kind(x),
                             x->texture->index, gr_quote(x->at.file->path), x->at.line));
     gr_c_line(c, batch_wide, "}");
+}
+
+/* Whether x compares depths as `first` does, but for its offset. */
+static bool compares_beside(const instruction *x, const instruction *first)
+{
+    return x->op == OP_SAMPLE_LOD && x->is.wide && x->texture == first->texture &&
+           x->is.feeds_derivative == first->is.feeds_derivative && operand(x, LOOKUP_REFERENCE) &&
+           !operand(x, LOOKUP_LOD) &&
+           memcmp(x->operands.items, first->operands.items, LOOKUP_OPERANDS * sizeof(instruction *)) == 0;
+}
+
+int gr_c_comparisons(c_printer *c, instruction *const *next, int available)
+{
+    int count = 0;
+    while (count < available && count < MAX_JOINED_COMPARISONS && next[0]->op == OP_SAMPLE_LOD &&
+           compares_beside(next[count], next[0]))
+        count++;
+    if (count < 2)
+        return 0;
+    gr_c_end_segment(c);
+    text taps = {0}, fields = {0};
+    for (int i = 0; i < count; i++) {
+        declare_channels(c, next[i], true);
+        gr_print(&taps, "{{%d, %d}, _%d_row}, ", next[i]->offset[0], next[i]->offset[1],
+                 next[i]->channels[0]->id);
+    }
+    gr_c_line(c, true, "{");
+    gr_print(&fields, ".count = gr_count, .live = %s", lookup_lanes(c, next[0]));
+    print_arguments(c, &fields, next[0]);
+    gr_c_line(
+        c, true,
+        gr_string(
+            "    gr_compare_around(gr_batch->textures[%d], &(gr_lookup){%s}, (gr_offset_tap[]){%s}, %d);",
+            next[0]->texture->index, contents(&fields), contents(&taps), count));
+    gr_c_line(c, true, "}");
+    return count;
 }
 
 /* The live lanes that reach an effect, whose operands from `first_guard` on are conditions. */

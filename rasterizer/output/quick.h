@@ -10,8 +10,7 @@ INLINE vm convert_quickly(vi words[4], const gr_format_info *format, const vf co
     if (format->encoding == GR_ENCODING_SRGB && LANES == 16) {
         /* The permutes work on 16-bit lanes, so the outer two channels share a look-up. */
         int low = format->shift[0] ? 2 : 0;
-        words[0] =
-            srgb_from_half(to_halves_toward_zero(before_srgb(color[low]), before_srgb(color[2 - low])));
+        words[0] = srgb_from_half(half_before_srgb(color[low]) | half_before_srgb(color[2 - low]) << 16);
         put_code(words, format, 1, encode_srgb(1, color[1]));
         put_code(words, format, 3, encode_srgb(3, color[3]));
         return mask_none();

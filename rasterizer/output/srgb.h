@@ -2,7 +2,7 @@
 #ifndef GR_OUTPUT_SRGB_H
 #define GR_OUTPUT_SRGB_H
 
-#include "rasterizer/lanes/lanes.h"
+#include "rasterizer/lanes/gather.h"
 
 /* The exact curve, rounded to a multiple of 2^(srgb_shift(code) - 14). */
 extern const float gr_srgb_linear[256];
@@ -55,12 +55,13 @@ INLINE vi srgb_from_half(vi half)
 
 INLINE vf from_srgb(vi code)
 {
-    return (vf)gather_i(gr_srgb_linear, code);
+    return (vf)load_word(gr_srgb_linear, &code, sizeof(float));
 }
 
 INLINE vi srgb_from_half(vi half)
 {
-    return gather_i(gr_srgb_code, half >> 3) >> ((half & 6) << 2) & 255;
+    vi index = half >> 1;
+    return load_word(gr_srgb_code, &index, 1) & 255;
 }
 
 #endif

@@ -102,10 +102,17 @@ INLINE vf before_srgb(vf x)
     return select_f(lt_f(x, splat_f(0.5F)), x, x + 0x1p-12F);
 }
 
+/* That half's bits. All denormal ones encode to 0, so the smallest normal one stands in for them. */
+INLINE vi half_before_srgb(vf x)
+{
+    vi bits = (vi)min_f(max_f(x, splat_f(0x1p-14F)), splat_f(1));
+    return (bits - (112 << 23) + (((vi)splat_f(0.5F) - 1 - bits) >> 31 & 0x1000)) >> 13;
+}
+
 INLINE vi encode_srgb(int channel, vf x)
 {
-    x = before_srgb(x);
-    return channel < 3 ? srgb_from_half(to_half_toward_zero(x)) : to_fixed(chop_to_half(x), 8, 8);
+    vi half = half_before_srgb(x);
+    return channel < 3 ? srgb_from_half(half) : to_fixed((vf)((half << 13) + (112 << 23)), 8, 8);
 }
 
 INLINE vf decode_srgb(int channel, vi code)

@@ -61,7 +61,13 @@ INLINE vi fixed_coordinate(vf s, gr_wrap wrap)
     return floor_to_int(clamp_f(nan_to_zero(s), COORD_LIMIT) * one);
 }
 
-/* The first tap's position in 1/256 texel. `fine` is 1 where the coordinate's last bit counts. */
+/* 1 where the last bit of a coordinate counts. */
+INLINE vi fine_bit(const mip_level *level)
+{
+    return (vi)((vu)(MAX_COARSE_SIZE - max_i(level->size[0], level->size[1])) >> 31);
+}
+
+/* The first tap's position in 1/256 texel. */
 INLINE vi texel_position(vi coordinate, vi size, vi fine, bool linear)
 {
     const int split = COORD_BITS - 9;

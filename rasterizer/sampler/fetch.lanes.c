@@ -62,7 +62,7 @@ void gr_write_missing_channels(const gr_bound_texture *texture, const gr_lookup 
 
 static void read_plane(vi *words, const uint32_t *plane, const point_places *places, int32_t outside)
 {
-    EACH_VECTOR (vector, places->vectors)
+    EACH_MEMBER (vector, places->vectors)
         words[vector] = select_i(places->outside[vector], splat_i(outside),
                                  load_word(plane, &places->offset[vector], sizeof *plane));
 }
@@ -70,7 +70,7 @@ static void read_plane(vi *words, const uint32_t *plane, const point_places *pla
 static void read_rows(const word_rows *rows, const gr_bound_texture *t, const point_places *places,
                       const int32_t outside[4])
 {
-    EACH_VECTOR (vector, places->vectors) {
+    EACH_MEMBER (vector, places->vectors) {
         vi words[4] = {0};
         load_from_rows(words, t->memory, &places->offset[vector], t->traits.bytes);
         UNROLL
@@ -96,14 +96,14 @@ void gr_read_points(const gr_bound_texture *texture, const gr_lookup *lookup, co
             continue;
         if (tiles)
             read_plane(rows.word[word], plane_of(texture, word), places, outside[word]);
-        EACH_VECTOR (unread, ~places->vectors & first_vectors(lookup->count))
+        EACH_MEMBER (unread, ~places->vectors & set_of_first(lookup->count))
             rows.word[word][unread] = splat_i(0);
         decode_word(texture, lookup, rows.word[word], word);
     }
     if (texture->traits.channels == 4)
         return;
     gr_write_missing_channels(texture, lookup);
-    EACH_VECTOR (vector, !border && lookup->out[3] ? places->vectors : 0)
+    EACH_MEMBER (vector, !border && lookup->out[3] ? places->vectors : 0)
         lookup->out[3][vector] = select_f(places->outside[vector], splat_f(0), splat_f(1));
 }
 
@@ -129,7 +129,7 @@ INLINE void fetch_with(const gr_bound_texture *texture, const gr_lookup *lookup,
     const mip_level base = base_level(&texture->levels);
     const gr_lookup in = *lookup;
     places.vectors = live_vectors(lookup);
-    EACH_VECTOR (vector, places.vectors) {
+    EACH_MEMBER (vector, places.vectors) {
         vu at[3] = {(vu)in.coord[0][vector] + (uint32_t)in.offset[0],
                     (vu)in.coord[1][vector] + (uint32_t)in.offset[1],
                     k.kind == GR_TEXTURE_3D ? (vu)in.coord[2][vector] : splat_u(0)};
@@ -160,7 +160,7 @@ static NOINLINE void fetch_near(const gr_bound_texture *t, const gr_lookup *look
     uint32_t top = (uint32_t)(own->tile_y * TILE_SIZE) + (uint32_t)lookup->offset[1];
     point_places places;
     places.vectors = live_vectors(lookup);
-    EACH_VECTOR (vector, places.vectors) {
+    EACH_MEMBER (vector, places.vectors) {
         vi lane = lane_index();
         vi offset = permute_i(load_i(&own->quad[(first + vector) * QUADS]), lane >> 2) + (lane & 3);
         place_fetch(&places, vector, t, k, &level,

@@ -167,6 +167,13 @@ INLINE vf depth_reference(sampler_traits k, vf z)
     return to_float((fixed - top + 7 - (wide ? mask_to_int(eq_i(top, splat_i(0))) : splat_i(0))) >> 4);
 }
 
+INLINE vf stored_depth(sampler_traits k, vi word)
+{
+    return k.type == TEXEL_DEPTH24   ? to_float(field(word, 8, 24))
+           : k.type == TEXEL_UNORM16 ? to_float(word & 0xffff)
+                                     : (vf)word;
+}
+
 INLINE vm depth_passes(gr_compare compare, vf reference, vf texel)
 {
     switch (compare) {
@@ -203,12 +210,8 @@ INLINE vi compare_footprint(sampler_traits k, const footprint *f, gr_compare com
 {
     vf depths[4];
     UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        vi word = f->words[tap][0];
-        depths[tap] = k.type == TEXEL_DEPTH24   ? to_float(field(word, 8, 24))
-                      : k.type == TEXEL_UNORM16 ? to_float(word & 0xffff)
-                                                : (vf)word;
-    }
+    for (int tap = 0; tap < 4; tap++)
+        depths[tap] = stored_depth(k, f->words[tap][0]);
     if (compare == GR_COMPARE_LESS_EQUAL)
         return weigh_passing(f, GR_COMPARE_LESS_EQUAL, reference, depths);
     if (compare == GR_COMPARE_LESS)

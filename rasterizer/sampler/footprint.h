@@ -71,8 +71,7 @@ INLINE axis_taps find_taps(const sampling *s, const mip_level *level, const vi c
         return margin_taps(narrow_position(coordinates[axis], size), size, GR_WRAP_REPEAT, axis == 2);
     if (s->k.access == ACCESS_FOOTPRINTS)
         return margin_taps(texel_position(coordinates[axis], size, splat_i(0), true), size, wrap, axis == 2);
-    vi fine = (vi)((vu)(MAX_COARSE_SIZE - max_i(level->size[0], level->size[1])) >> 31);
-    vi position = texel_position(coordinates[axis], size, fine, linear);
+    vi position = texel_position(coordinates[axis], size, fine_bit(level), linear);
     if (s->k.kind == GR_TEXTURE_CUBE)
         return margin_taps(position, size, linear ? GR_WRAP_REPEAT : GR_WRAP_CLAMP, false);
     int offset = axis < 2 ? (int16_t)s->lookup->offset[axis] : 0;

@@ -2,7 +2,7 @@
 #ifndef GR_SAMPLER_MACHINE_H
 #define GR_SAMPLER_MACHINE_H
 
-#include "rasterizer/lanes/lanes.h"
+#include "rasterizer/lanes/gather.h"
 
 /* The product of the low 16 bits plus that of the high 16 bits, all signed. So also a fast product of
  * two small numbers, if one is not negative. */
@@ -93,64 +93,6 @@ INLINE vi permute_four(const vi table[4], vi index)
 #else
     return gather_i(table, index & 15);
 #endif
-}
-
-/* A vector's lanes, which the compiler must load one by one: that is faster than extracting them, and
- * the loads below are faster than the gather instructions. */
-INLINE const uint32_t *lanes_in_memory(const vi *a)
-{
-    const uint32_t *lanes;
-    __asm__("" : "=r"(lanes) : "0"(a), "m"(*a));
-    return lanes;
-}
-
-INLINE int32_t word_at(const void *memory, size_t byte)
-{
-    int32_t word;
-    memcpy(&word, (const char *)memory + byte, sizeof word);
-    return word;
-}
-
-/* The word at byte index * scale from memory. Broadcasting and blending is cheaper than inserting. */
-INLINE vi load_word(const void *memory, const vi *index, size_t scale)
-{
-    const uint32_t *lane = lanes_in_memory(index);
-#define WORD(i) word_at(memory, lane[i] * scale)
-#if LANES == 16
-    __m512i all_quads = _mm512_setzero_si512();
-    UNROLL
-    for (int q = 0; q < QUADS; q++) {
-        __m512i quad = _mm512_set1_epi32(WORD(4 * q));
-        UNROLL
-        for (int i = 1; i < 4; i++)
-            quad = _mm512_mask_set1_epi32(quad, (vm)(0x1111 << i), WORD(4 * q + i));
-        all_quads = q ? _mm512_mask_blend_epi32((vm)(15 << 4 * q), all_quads, quad) : quad;
-    }
-    return (vi)all_quads;
-#elif LANES == 8
-#define PAIR(i) _mm256_blend_epi32(_mm256_set1_epi32(WORD(i)), _mm256_set1_epi32(WORD((i) + 1)), 0xaa)
-    return (vi)_mm256_blend_epi32(_mm256_blend_epi32(PAIR(0), PAIR(2), 0xcc),
-                                  _mm256_blend_epi32(PAIR(4), PAIR(6), 0xcc), 0xf0);
-#undef PAIR
-#else
-    return (vi){WORD(0), WORD(1), WORD(2), WORD(3)};
-#endif
-#undef WORD
-}
-
-/* The four words from there. */
-INLINE void load_four_words(vi out[4], const void *memory, const vi *index, size_t scale)
-{
-    const uint32_t *lane = lanes_in_memory(index);
-    UNROLL
-    for (int row = 0; row < 4; row++) {
-        vi4 quads[QUADS];
-        UNROLL
-        for (int q = 0; q < QUADS; q++)
-            memcpy(&quads[q], (const char *)memory + lane[4 * q + row] * scale, sizeof(vi4));
-        out[row] = join_quads(quads);
-    }
-    transpose_quads(out);
 }
 
 #endif

@@ -19,13 +19,19 @@ typedef struct gr_lookup {
     vf *out[4];          /* NULL for a channel that is not used */
 } gr_lookup;
 
+typedef struct gr_offset_tap {
+    int offset[2]; /* from -8 to 7 */
+    vf *out;
+} gr_offset_tap;
+
+/* A set of vectors, or of anything else, is the bits of a uint64_t. */
 // NOLINTBEGIN(bugprone-macro-parentheses): an argument is a name
-#define EACH_VECTOR(vector, set) \
-    for (uint64_t vector##_left = (set); vector##_left; vector##_left &= vector##_left - 1) \
-        for (int vector = __builtin_ctzll(vector##_left), vector##_once = 1; vector##_once; vector##_once = 0)
+#define EACH_MEMBER(member, set) \
+    for (uint64_t member##_left = (set); member##_left; member##_left &= member##_left - 1) \
+        for (int member = __builtin_ctzll(member##_left), member##_once = 1; member##_once; member##_once = 0)
 // NOLINTEND(bugprone-macro-parentheses)
 
-INLINE uint64_t first_vectors(int count)
+INLINE uint64_t set_of_first(int count)
 {
     return count ? UINT64_MAX >> (64 - count) : 0;
 }
@@ -35,7 +41,7 @@ INLINE uint64_t live_vectors(const gr_lookup *lookup)
 {
     uint64_t vectors = 0;
 #if LANES == 16
-    __m256i masks = _mm256_maskz_loadu_epi16((vm)first_vectors(lookup->count), lookup->live);
+    __m256i masks = _mm256_maskz_loadu_epi16((vm)set_of_first(lookup->count), lookup->live);
     vectors = _mm256_test_epi16_mask(masks, masks);
 #else
     for (int vector = lookup->count - 1; vector >= 0; vector--)
@@ -47,6 +53,7 @@ INLINE uint64_t live_vectors(const gr_lookup *lookup)
 #define gr_sample GR_IN_VARIANT(gr_sample)
 #define gr_sample_lod GR_IN_VARIANT(gr_sample_lod)
 #define gr_sample_grad GR_IN_VARIANT(gr_sample_grad)
+#define gr_compare_around GR_IN_VARIANT(gr_compare_around)
 #define gr_fetch GR_IN_VARIANT(gr_fetch)
 #define gr_fetch_own GR_IN_VARIANT(gr_fetch_own)
 #define gr_texture_size GR_IN_VARIANT(gr_texture_size)
@@ -55,6 +62,9 @@ INLINE uint64_t live_vectors(const gr_lookup *lookup)
 void gr_sample(const gr_bound_texture *texture, const gr_lookup *lookup);
 void gr_sample_lod(const gr_bound_texture *texture, const gr_lookup *lookup);
 void gr_sample_grad(const gr_bound_texture *texture, const gr_lookup *lookup);
+/* Up to 64 lookups of level 0 in a shadow sampler, which are `lookup` but for these fields. */
+void gr_compare_around(const gr_bound_texture *texture, const gr_lookup *lookup, const gr_offset_tap *taps,
+                       int count);
 /* texelFetch. Outside the texture all channels are 0. */
 void gr_fetch(const gr_bound_texture *texture, const gr_lookup *lookup);
 /* texelFetch of level 0 at each fragment's own pixel plus lookup->offset, for the vectors of places

@@ -16,7 +16,7 @@ INLINE void sample_points(const sampling *s, const vi *lods)
     const mip_level base = base_level(&t->levels);
     point_places places;
     places.vectors = live_vectors(s->lookup);
-    EACH_VECTOR (vector, places.vectors) {
+    EACH_MEMBER (vector, places.vectors) {
         vi coordinates[3];
         read_coordinates(coordinates, s, vector);
         mip_level level = s->k.mips ? level_at(&t->levels, lod_at(s, lods, vector) >> 8) : base;
@@ -98,7 +98,7 @@ INLINE void place_samples(placed_samples *placed, const sampling *s, const vi *l
     int jobs[2 * BATCH_VECTORS], count = 0; /* twice the vector, plus 1 for its second level */
     uint64_t two_levels = 0;
     placed->vectors = live_vectors(s->lookup);
-    EACH_VECTOR (vector, placed->vectors) {
+    EACH_MEMBER (vector, placed->vectors) {
         read_coordinates(coordinates[vector], s, vector);
         bool two = s->k.mips && any(nonzero(lod_at(s, lods, vector) & 255) & live[vector]);
         jobs[count] = 2 * vector;
@@ -138,7 +138,7 @@ INLINE void finish_srgb(const sampling *s, const placed_samples *placed, const s
     const srgb_sums nothing[2] = {{.kept = ~(vs){0}}, {.kept = ~(vs){0}}};
     int slices = slice_count(s->k);
     vf *out[2] = {s->rows->row[2 * word], s->rows->row[2 * word + 1]};
-    EACH_VECTOR (vector, placed->vectors) {
+    EACH_MEMBER (vector, placed->vectors) {
         int levels = levels_of(s, placed, vector);
         srgb_sums total = slices > 1 ? add_srgb_level(nothing[0], parts, slices) : parts[0];
         if (s->k.mips)
@@ -176,7 +176,7 @@ INLINE void sample_filtered(const sampling *s, const vi *lods)
         return;
     }
     const footprint_place *next = placed.places;
-    EACH_VECTOR (vector, placed.vectors) {
+    EACH_MEMBER (vector, placed.vectors) {
         int levels = levels_of(s, &placed, vector);
         filter_sample(s, vector, next, levels);
         next += levels * slice_count(s->k);

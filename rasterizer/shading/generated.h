@@ -31,7 +31,7 @@ _Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
 #define GR_BEGIN \
     const int gr_count = gr_batch->count; \
     GR_UNUSED const uint32_t *const gr_uniforms = gr_batch->uniforms; \
-    uint64_t gr_active = first_vectors(gr_count)
+    uint64_t gr_active = set_of_first(gr_count)
 
 #define GR_BEGIN_VERTEX \
     GR_BEGIN; \

@@ -9,9 +9,9 @@ static void read_tap(gr_tap *tap, const gr_bound_texture *texture, bool border)
     mip_level level = level_at(&texture->levels, splat_i(tap->outside ? 0 : tap->view.level));
     vi x = splat_i(tap->outside ? 0 : tap->x), y = splat_i(tap->outside ? 0 : tap->y);
     vi layer = splat_i(tap->outside ? 0 : tap->view.layer);
-    point_place place = {.index = texel_offset(texture, texture->traits, &level, x, y, layer),
-                         .outside = tap->outside ? mask_full() : mask_none(),
-                         .source = POINT_OFFSETS};
+    point_places place = {.vectors = 1,
+                          .offset = {texel_offset(texture, texture->traits, &level, x, y, layer)},
+                          .outside = {tap->outside ? mask_full() : mask_none()}};
     vf value[4] = {{0}};
     const vm live = mask_full();
     gr_lookup lookup = {.count = 1, .live = &live, .out = {&value[0], &value[1], &value[2], &value[3]}};

@@ -127,12 +127,14 @@ float compare_in_shader(vec2 shadow_uv, float z_receiver)
 float compare_in_sampler(vec2 shadow_uv, float z_receiver)
 {
     vec3 reference = vec3(shadow_uv, z_receiver);
-    float lit = textureLod(shadow_map, reference, 0.0);
+    float lit;
     if (shadow_filter == SHADOW_PCF3) {
         float above = SHADOW_TAP(-1, -1) + SHADOW_TAP(0, -1) + SHADOW_TAP(1, -1);
-        float beside = SHADOW_TAP(-1, 0) + lit + SHADOW_TAP(1, 0);
+        float beside = SHADOW_TAP(-1, 0) + SHADOW_TAP(0, 0) + SHADOW_TAP(1, 0);
         float below = SHADOW_TAP(-1, 1) + SHADOW_TAP(0, 1) + SHADOW_TAP(1, 1);
         lit = (above + beside + below) * (1.0 / 9.0);
+    } else {
+        lit = textureLod(shadow_map, reference, 0.0);
     }
     return lit;
 }

@@ -90,8 +90,10 @@ static void place_quads(probe *p, uint64_t *seed, const gr_texture *texture)
 {
     p->tile[0] = below(seed, texture->width / TILE_SIZE + 1);
     p->tile[1] = below(seed, 8) == 0;
+    bool stretch = below(seed, 2);
     for (int quad = 0; quad < PROBE_LANES / 4; quad++)
-        p->quad[quad] = quad % 4 == 0     ? below(seed, below(seed, 2) ? 8 : TILE_PIXELS / 16) * 16
+        p->quad[quad] = stretch && quad   ? (p->quad[quad - 1] + 4) % TILE_PIXELS
+                        : quad % 4 == 0   ? below(seed, below(seed, 2) ? 8 : TILE_PIXELS / 16) * 16
                         : below(seed, 12) ? (p->quad[quad - 1] + 4) % TILE_PIXELS
                                           : below(seed, TILE_PIXELS / 4) * 4;
 }
@@ -113,6 +115,14 @@ static void random_probe(probe *p, uint64_t *seed, const gr_texture *texture, bo
     place_quads(p, seed, texture);
     if (garbage)
         add_garbage(p, seed);
+}
+
+static void scatter_taps(probe *p, uint64_t *seed)
+{
+    int reach = 1 + below(seed, 3);
+    p->call = PROBE_AROUND;
+    for (int i = 0; i < 8; i++)
+        p->around[i / 2][i % 2] = below(seed, 2 * reach + 1) - reach;
 }
 
 static void check_same(const probe *p, const probe *expected, const stored_texture *stored, int variant)
@@ -145,6 +155,8 @@ static void check_texture(uint64_t *seed, gr_texture texture, bool garbage, bool
         gr_sampler sampler = random_sampler(seed, gr_format_describe(texture.format)->depth);
         probe input;
         random_probe(&input, seed, &texture, garbage);
+        if (sampler.compare && texture.kind == GR_TEXTURE_2D && round % 2)
+            scatter_taps(&input, seed);
         probe expected = input;
         CHECK(sample_probe(&stored[0], sampler, GR_VARIANT_TRACE, &expected));
         for (int storage = 0; storage < 2; storage++) {

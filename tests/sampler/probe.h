@@ -13,7 +13,8 @@ typedef enum probe_call {
     PROBE_LOD,
     PROBE_GRAD,
     PROBE_FETCH,
-    PROBE_OWN
+    PROBE_OWN,
+    PROBE_AROUND /* each channel is a comparison, at its own offset */
 } probe_call;
 
 typedef union probe_row {
@@ -29,6 +30,7 @@ typedef struct probe {
     unsigned unused; /* channels */
     bool one_by_one; /* a call for each vector */
     int offset[2];
+    int around[4][2];
     int tile[2];
     int32_t quad[PROBE_LANES / 4]; /* for PROBE_OWN, as in gr_places */
 } probe;

@@ -14,6 +14,25 @@ static void fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, 
     gr_fetch_own(texture, lookup, &places, first);
 }
 
+/* The traced variant makes separate lookups, to be compared with. */
+static void compare_around(const gr_bound_texture *texture, const gr_lookup *lookup, probe *p, int first)
+{
+    gr_offset_tap taps[4];
+    for (int i = 0; i < 4; i++)
+        taps[i] = (gr_offset_tap){{p->around[i][0], p->around[i][1]}, (vf *)&p->out[i] + first};
+    gr_lookup shared = {
+        lookup->count, lookup->live, {lookup->coord[0], lookup->coord[1]}, .reference = lookup->reference};
+#ifdef GR_TRACE
+    for (int i = 0; i < 4; i++) {
+        memcpy(shared.offset, taps[i].offset, sizeof shared.offset);
+        shared.out[0] = taps[i].out;
+        gr_sample_lod(texture, &shared);
+    }
+#else
+    gr_compare_around(texture, &shared, taps, 4);
+#endif
+}
+
 static void look_up(const gr_bound_texture *texture, probe *p, int first, int count)
 {
     vm live[PROBE_LANES / LANES];
@@ -34,7 +53,9 @@ static void look_up(const gr_bound_texture *texture, probe *p, int first, int co
     for (int channel = 0; channel < 4; channel++)
         lookup.out[channel] = p->unused >> channel & 1 ? NULL : (vf *)&p->out[channel] + first;
 
-    if (p->call == PROBE_OWN)
+    if (p->call == PROBE_AROUND)
+        compare_around(texture, &lookup, p, first);
+    else if (p->call == PROBE_OWN)
         fetch_own(texture, &lookup, p, first);
     else if (p->call == PROBE_FETCH)
         gr_fetch(texture, &lookup);
