@@ -86,14 +86,14 @@ static double residue(const suspects *s, const mistake *m, int samples)
             sum += isfinite(difference) ? (double)difference : 0;
         }
     }
-    return 4 * compared > (size_t)samples ? sum / (double)compared : (double)INFINITY;
+    return 4 * compared > (size_t)samples ? sum / (double)compared : HUGE_VAL;
 }
 
 static mistake likeliest_pitch(const suspects *s)
 {
     mistake best = {"the row pitch is wrong, so the rows shear; for a raw dump, give --row-pitch"},
             tried = best;
-    double least = (double)INFINITY;
+    double least = HUGE_VAL;
     for (tried.padding = -MOST_PADDING; tried.padding <= MOST_PADDING; tried.padding++) {
         double left = tried.padding ? residue(s, &tried, PITCH_SAMPLES) : least;
         if (left < least) {

@@ -23,7 +23,7 @@ typedef struct comparison {
 static double use_of(const gr_finding *f, float extra)
 {
     if (!isfinite(f->captured) || !isfinite(f->reference))
-        return INFINITY;
+        return HUGE_VAL;
     double distance = (double)f->captured - (double)f->reference;
     double room = (double)(distance > 0 ? f->allowed.high - f->reference : f->reference - f->allowed.low);
     return fabs(distance) / fmax(room + (double)extra, 0x1p-149);
@@ -182,7 +182,8 @@ static bool compare(comparison *c, bool excuses_strays)
     }
     for (int i = 0, count = gr_area_count(c->image); i < count; i++) {
         c->area = gr_area_at(c->image, i);
-        judge_area(c);
+        if (!gr_same_area(c->image, &c->range->reference, c->area))
+            judge_area(c);
     }
     double use = 0;
     for (int test = 0; test < GR_TEST_COUNT; test++)
@@ -220,6 +221,7 @@ bool gr_compare_to_range(gr_verdict *verdict, uint8_t *marks, const gr_range *ra
     uint8_t *own_marks = marks ? NULL : malloc((size_t)image->width * (size_t)image->height);
     if (!marks && !own_marks)
         return gr_fail(err, GR_ERROR_MEMORY, "no memory to compare the images");
+    memset(marks ? marks : own_marks, GR_MARK_EQUAL, (size_t)image->width * (size_t)image->height);
     comparison c = {verdict, marks ? marks : own_marks, range, image,
                     gr_format_describe(range->target->format)};
     bool ok = decide(&c, err);

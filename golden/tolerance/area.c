@@ -24,6 +24,20 @@ gr_area gr_area_at(const gr_image *image, int index)
     return (gr_area){index, x, y, cut_short(x, image->width), cut_short(y, image->height)};
 }
 
+static const uint8_t *row_of(const gr_image *image, gr_area area, int y)
+{
+    return gr_texel_address(image, (size_t)(area.y + y) * (size_t)image->width + (size_t)area.x);
+}
+
+bool gr_same_area(const gr_image *a, const gr_image *b, gr_area area)
+{
+    size_t bytes = (size_t)area.width * (size_t)gr_format_describe(a->format)->bytes;
+    bool same = a->format == b->format;
+    for (int y = 0; same && y < area.height; y++)
+        same = memcmp(row_of(a, area, y), row_of(b, area, y), bytes) == 0;
+    return same;
+}
+
 static gr_rgba block_spread(const gr_area_values *values, int left, int top)
 {
     gr_rgba least = splat_f(INFINITY), greatest = -least;
@@ -41,8 +55,7 @@ void gr_read_area(gr_area_values *values, const gr_image *image, gr_area area)
 {
     gr_rgba sum = {0};
     for (int y = 0; y < area.height; y++) {
-        size_t first = (size_t)(area.y + y) * (size_t)image->width + (size_t)area.x;
-        gr_decode_texels((float *)values->texels[y], image->format, gr_texel_address(image, first),
+        gr_decode_texels((float *)values->texels[y], image->format, row_of(image, area, y),
                          (size_t)area.width);
         gr_rgba row = {0}; /* differences keep the last bits of depth */
         for (int x = 0; x < area.width; x++)

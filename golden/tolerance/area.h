@@ -34,6 +34,8 @@ typedef struct gr_area_range {
 
 int gr_area_count(const gr_image *image);
 gr_area gr_area_at(const gr_image *image, int index);
+/* Whether two images of one size have the same format, and the same bits in an area. */
+bool gr_same_area(const gr_image *a, const gr_image *b, gr_area area);
 void gr_read_area(gr_area_values *values, const gr_image *image, gr_area area);
 
 /* Each gives `known` if `other` is NaN. */

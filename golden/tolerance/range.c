@@ -63,6 +63,8 @@ static void include_area(void *user, size_t index, int thread)
     const inclusion *job = user;
     gr_range *range = job->range;
     gr_area area = gr_area_at(job->image, (int)index);
+    if (!job->first && gr_same_area(job->image, &range->reference, area))
+        return;
     gr_area_values values;
     gr_read_area(&values, job->image, area);
     for (int y = 0; y < area.height; y++) {
