@@ -124,7 +124,7 @@ const gr_technique gr_technique_ambient_aperture = {
                    {"vertex-budget",
                     "past this, vertices share the rays of this many; 0 for no limit",
                     GR_PARAMETER_INT,
-                    {131072},
+                    {65536},
                     0,
                     1e9},
                    {"map-size", "texels on a side, for source=texel", GR_PARAMETER_INT, {128}, 4, 1024},

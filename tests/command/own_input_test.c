@@ -1,8 +1,10 @@
 /* Meshes and scenes as users bring them. */
 #include "rasterizer/api/image_file.h"
+#include "rasterizer/files/codec.h"
 #include "tests/scenes/fixtures.h"
 #include "tests/support/command.h"
 #include <stdio.h>
+#include <stdlib.h>
 
 #define HEAD "goldrast-scene 1\n"
 #define TETRAHEDRON "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n"
@@ -80,8 +82,11 @@ TEST(vertex_colors_blend_linearly_over_a_triangle)
 static void write_texel(const char *name, uint8_t red, uint8_t green, uint8_t blue)
 {
     uint8_t texel[4] = {red, green, blue, 255};
+    gr_bytes png;
     gr_error err;
-    CHECK_OK(gr_image_save(&(gr_image){GR_FORMAT_RGBA8, 1, 1, texel}, test_path(name), &err), err);
+    CHECK_OK(gr_encode_png(&png, &(gr_image){GR_FORMAT_RGBA8, 1, 1, texel}, &err), err);
+    test_write(name, png.data, png.size);
+    free(png.data);
 }
 
 TEST(a_normal_map_is_not_taken_for_heights)
