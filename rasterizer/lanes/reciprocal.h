@@ -61,10 +61,12 @@ INLINE vf rcp(vf a)
 /* The same, and faster if the lanes are within a few per cent: one vector of segments then serves all. */
 INLINE vf rcp_of_close(vf a)
 {
+    if (LANES == 4)
+        return rcp(a);
     int first = (((vi)a)[0] >> 16 & 127) - LANES / 2;
     first = first < 0 ? 0 : first > 128 - LANES ? 128 - LANES : first;
     vi segment = ((vi)a >> 16 & 127) - first;
-    if (LANES == 4 || any(nonzero(segment & -LANES)))
+    if (any(nonzero(segment & -LANES)))
         return rcp(a);
     return rcp_from_segment(a, (vu)permute_i(load_i(gr_rcp_table[0] + first), segment),
                             (vu)permute_i(load_i(gr_rcp_table[1] + first), segment));

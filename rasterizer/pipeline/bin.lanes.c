@@ -34,7 +34,8 @@ static bool place_wide(const gr_geometry *g, gr_box tiles, int position, bool cl
 {
     gr_list *list = &g->worker->placements;
     int width = tiles.x1 - tiles.x0, height = tiles.y1 - tiles.y0;
-    placement *next = gr_list_reserve(list, (size_t)(width * height + 2 * g->count), sizeof *next);
+    placement *next =
+        gr_list_reserve(list, (size_t)width * (size_t)height + 2 * (size_t)g->count, sizeof *next);
     if (!next)
         return false;
     tile_edge edges[3];

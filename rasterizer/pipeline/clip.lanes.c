@@ -151,9 +151,10 @@ static bool clip_primitive(gr_geometry *g, int id)
 
     gr_list *list = &g->worker->vertices;
     int words = draw->vertex_words, first = (int)(list->count - g->vertices), hub = find_hub(&p, cuts);
-    if (!gr_list_reserve(list, (size_t)(p.count * words), sizeof(float)))
+    size_t added = (size_t)p.count * (size_t)words;
+    if (!gr_list_reserve(list, added, sizeof(float)))
         return false;
-    list->count += (size_t)(p.count * words);
+    list->count += added;
     float *records = (float *)list->items + g->vertices;
     const float *from[3] = {records + corners[0], records + corners[1], records + corners[2]};
     for (int i = 0; i < p.count; i++)

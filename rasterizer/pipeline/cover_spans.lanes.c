@@ -93,11 +93,11 @@ static point transposed(point p, bool steep)
 }
 
 /* The diamond-exit rule: a pixel is drawn if the line leaves its diamond. */
-static void line_spans(spans *s, point from, point to, gr_box box, gr_box rows)
+static void line_spans(spans *s, point from, point to, gr_box box)
 {
-    for (int y = rows.y0; y < rows.y1; y += LANES) {
-        store_i(s->left + y, splat_i(TILE_SIZE));
-        store_i(s->right + y, splat_i(0));
+    for (int y = 0; y < TILE_SIZE; y++) {
+        s->left[y] = TILE_SIZE;
+        s->right[y] = 0;
     }
     bool steep = llabs(to.y - from.y) > llabs(to.x - from.x);
     point a = transposed(from, steep), b = transposed(to, steep);
@@ -201,7 +201,7 @@ void gr_cover_spans(gr_tile *t, int lane)
         if (t->draw->corners == 3)
             polygon_spans(&s[sample], o.p, 3, t->setup.area[lane] > 0, at, o.box, o.rows);
         else if (t->draw->corners == 2 && samples == 1)
-            line_spans(&s[sample], o.p[0], o.p[1], o.box, o.rows);
+            line_spans(&s[sample], o.p[0], o.p[1], o.box);
         else
             rectangle_spans(&s[sample], o.p[0], o.p[1], t->draw->corners, at, o.box, o.rows);
     }

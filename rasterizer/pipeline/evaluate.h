@@ -32,9 +32,8 @@ typedef struct gr_group {
 /* Orders a queue's entries so that to_pixel_order leaves the quads in the queue's order. */
 INLINE gr_group load_group(const gr_tile *t, vi where)
 {
-    vi lane = lane_index();
     if (QUADS > 1)
-        where = permute_i(where, (lane & 3) * QUADS + (lane >> 2));
+        where = permute_i(where, (lane_index() & 3) * QUADS + (lane_index() >> 2));
     return (gr_group){where >> LANE_SHIFT, OFFSET_X(where) + t->x, OFFSET_Y(where) + t->y};
 }
 

@@ -28,10 +28,10 @@ static void write_colors(const gr_tile *t, const gr_row *colors, const vm *live,
 /* The pixels that cover one sample, or with ANY_SAMPLE any. */
 enum { ANY_SAMPLE = -1 };
 
-INLINE void find_covered(vm *covered, const gr_fragments *batch, int sample, int vectors)
+INLINE void find_covered(vm *covered, const gr_fragments *batch, int sample, int vectors, bool skip_whole)
 {
     for (int v = 0; v < vectors; v++) {
-        if (batch->places.whole[v])
+        if (skip_whole && batch->places.whole[v])
             continue;
         vu cover = (vu)load_i(batch->cover + v * QUADS);
         if (sample == ANY_SAMPLE) {
@@ -50,9 +50,9 @@ static NOINLINE void shade(gr_tile *t, int vectors)
     gr_row colors[4 * GR_MAX_COLOR_TARGETS], depth;
     vm *live = batch->live, of_sample[ROW_VECTORS];
     if (t->pass->samples > 1)
-        find_covered(live, batch, ANY_SAMPLE, vectors);
+        find_covered(live, batch, ANY_SAMPLE, vectors, false);
     else if (batch->has_queued)
-        find_covered(live, batch, 0, vectors);
+        find_covered(live, batch, 0, vectors, true);
     enter_shader(draw);
     draw->shader->code[t->variant]->fragment(&(gr_fragment_batch){
         .count = vectors,
@@ -73,7 +73,7 @@ static NOINLINE void shade(gr_tile *t, int vectors)
         vm *written = live;
         if (t->pass->samples > 1) {
             written = of_sample;
-            find_covered(written, batch, sample, vectors);
+            find_covered(written, batch, sample, vectors, false);
             for (int v = 0; v < vectors; v++)
                 written[v] &= live[v];
         }

@@ -125,9 +125,9 @@ static void set_up_basis(gr_tile *t)
 
 /* The basis as the multipliers take it. */
 typedef struct factors {
-    const gr_basis *basis;
     parts per_x[2], per_y[2], from_anchor[2];
     vi anchor_bits[2][20];
+    const gr_basis *basis;
     int anchor_rows;
 } factors;
 

@@ -36,8 +36,6 @@ typedef struct gr_quad_bounds {
 } gr_quad_bounds;
 
 typedef struct gr_setup {
-    int count;
-    const float *records;
     gr_primitive_ref refs[LANES];
     vf at[4][3]; /* the start of each corner's record */
     vf area;
@@ -45,11 +43,14 @@ typedef struct gr_setup {
     gr_quad_bounds bounds; /* of single-sampled triangles */
 
     /* The rest is worked out when the first quad needs it. */
-    bool has_basis, has_depth, has_varyings;
     gr_basis basis;
     gr_depth_plane depth;
     gr_plane inverse_w, varyings[GR_MAX_VARYINGS]; /* a flat varying is just c */
     vf level_w;                                    /* w, in the lanes where inverse_w has no slope */
+    bool has_basis, has_depth, has_varyings;
+
+    int count;
+    const float *records;
 } gr_setup;
 
 enum {
@@ -103,18 +104,18 @@ typedef struct gr_large {
 } gr_large;
 
 typedef struct gr_tile {
+    gr_setup setup;
+    gr_fragments fragments;
+    gr_large large;
     const gr_pass_plan *pass;
     const gr_draw_plan *draw;
+    uint32_t *depth[GR_MAX_SAMPLES];
     int variant;
     int x, y;   /* in pixels */
     gr_box box; /* what the draw may touch of this tile */
-    uint32_t *depth[GR_MAX_SAMPLES];
-    gr_setup setup;
     gr_queue queue;
-    gr_fragments fragments;
-    gr_large large;
-    bool has_depth_bounds;
     float least_depth[TILE_BLOCKS + LANES], greatest_depth[TILE_BLOCKS + LANES];
+    bool has_depth_bounds;
 } gr_tile;
 
 /* The standard patterns, in sixteenths of a pixel from its corner. */
