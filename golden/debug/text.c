@@ -18,8 +18,11 @@ static void print_clears(FILE *out, const gr_pass_trace *trace, int sample)
     for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
         if (desc->color[i].view.texture && desc->color[i].clear)
             print_clear(out, desc->color[i].view, &start->color[i]);
-    if (desc->depth.view.texture && (desc->depth.clear_depth || desc->depth.clear_stencil))
+    if (desc->depth.view.texture && desc->depth.clear_depth)
         print_clear(out, desc->depth.view, &start->depth);
+    else if (desc->depth.view.texture && desc->depth.clear_stencil)
+        fprintf(out, "  clear the stencil of %s = %d\n", desc->depth.view.texture->label,
+                desc->depth.stencil);
 }
 
 static void print_resolves(FILE *out, const gr_pass_trace *trace)

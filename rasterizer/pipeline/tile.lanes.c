@@ -4,7 +4,7 @@
 #include "rasterizer/pipeline/extent.h"
 #include "rasterizer/pipeline/geometry.h"
 
-/* Tracing sends everything through the queue, which gives the same bits, so only that needs hooks. */
+/* Tracing needs a pixel's quad alone in its batch, as the queue leaves it. The bits are the same. */
 #ifdef GR_TRACE
 enum { TAKES_LARGE = false };
 #else

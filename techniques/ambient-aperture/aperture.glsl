@@ -23,7 +23,10 @@ float cap_area(float r)
 float lens_area(float r0, float r1, float c, float aperture_area, float light_area)
 {
     float s = 0.5 * (r0 + r1 + c);
-    vec4 angles = vec4(s, max(s - vec3(r0, r1, c), 0.0)); // s, p, q, m
+    float p = max(s - r0, 0.0);
+    float q = max(s - r1, 0.0);
+    float m = max(s - c, 0.0);
+    vec4 angles = vec4(s, p, q, m);
     vec4 half_sines = sin(0.5 * angles);
     vec4 half_cosines = max(cos(0.5 * angles), 1e-6);
     vec4 sines = max(2.0 * half_sines * half_cosines, 1e-12);
