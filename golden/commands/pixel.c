@@ -60,7 +60,8 @@ static bool choose_detail(gr_call *call, gr_history *history)
     history->where.shade_hidden = gr_option_text(call, "full") || gr_option_text(call, "fragment");
     history->whole = (history->where.shade_hidden && !history->value_name) || history->with_vertex_steps ||
                      history->with_uniforms;
-    return gr_option_int(call, "fragment", 1, INT_MAX, &history->where.only_fragment) &&
+    return gr_options_exclude(call, "value", "vertices") && gr_options_exclude(call, "value", "uniforms") &&
+           gr_option_int(call, "fragment", 1, INT_MAX, &history->where.only_fragment) &&
            (!history->value_name || is_sampler(history, history->value_name) ||
             gr_check_value_name(history->loaded->frame, history->first_pass, history->end_pass,
                                 history->value_name, &call->error));

@@ -75,7 +75,8 @@ static gr_exit run(gr_call *call)
     if (all == (call->operand_count > 0))
         return gr_exit_unless(gr_fail(&call->error, GR_ERROR_ARGUMENT, "either name cases or give --all"));
     bool find_nan = gr_option_text(call, "find-nan");
-    if (find_nan && !gr_option_text(call, "output"))
+    if (find_nan && !gr_option_text(call, "output") && !gr_option_text(call, "passes") &&
+        !gr_option_text(call, "force"))
         return gr_find_nan(call);
     rendering job = {.call = call,
                      .output = gr_option_required(call, "output"),

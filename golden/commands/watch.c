@@ -86,18 +86,25 @@ static bool watch_case(gr_call *call, const gr_loaded_case *loaded, gr_watched *
     return !path || gr_save_watched(watched, path, &call->error);
 }
 
+static bool read_options(gr_call *call, gr_watched *watched)
+{
+    const char *path = gr_option_text(call, "output");
+    if ((path && !gr_check_watched_path(path, &call->error)) || !parse_range(call, watched) ||
+        !gr_option_int(call, "line", 1, INT_MAX, &watched->desc.line) ||
+        !gr_option_int(call, "occurrence", 1, INT_MAX, &watched->desc.occurrence))
+        return false;
+    if (!watched->desc.name && (path || watched->desc.line || watched->desc.occurrence))
+        return gr_fail(&call->error, GR_ERROR_ARGUMENT, "give a NAME; `watch CASE` alone lists them");
+    return !watched->has_range || (path && gr_is_picture_path(path)) ||
+           gr_fail(&call->error, GR_ERROR_ARGUMENT,
+                   "--range is for a picture: give -o FILE.png or FILE.html");
+}
+
 static gr_exit run(gr_call *call)
 {
     gr_watched watched = {.desc.name = call->operand_count > 1 ? call->operands[1] : NULL};
-    const char *path = gr_option_text(call, "output");
-    if (path && !watched.desc.name)
-        return gr_exit_unless(
-            gr_fail(&call->error, GR_ERROR_ARGUMENT, "-o needs a NAME; without -o they are listed"));
     gr_loaded_case loaded;
-    if ((path && !gr_check_watched_path(path, &call->error)) || !parse_range(call, &watched) ||
-        !gr_option_int(call, "line", 1, INT_MAX, &watched.desc.line) ||
-        !gr_option_int(call, "occurrence", 1, INT_MAX, &watched.desc.occurrence) ||
-        !gr_load_named_case(call, &loaded, call->operands[0]))
+    if (!read_options(call, &watched) || !gr_load_named_case(call, &loaded, call->operands[0]))
         return GR_EXIT_ERROR;
     bool ok = watch_case(call, &loaded, &watched);
     gr_watched_free(&watched);

@@ -126,10 +126,14 @@ static bool save_page(const gr_image *exact, const gr_image *picture, const char
     return false;
 }
 
+bool gr_is_picture_path(const char *path)
+{
+    return gr_has_extension(path, ".png") || gr_has_extension(path, ".html");
+}
+
 bool gr_check_watched_path(const char *path, gr_error *err)
 {
-    return gr_has_extension(path, ".dds") || gr_has_extension(path, ".pfm") ||
-           gr_has_extension(path, ".png") || gr_has_extension(path, ".html") ||
+    return gr_has_extension(path, ".dds") || gr_has_extension(path, ".pfm") || gr_is_picture_path(path) ||
            gr_fail(err, GR_ERROR_ARGUMENT, "%s must end in .dds, .pfm, .png or .html", path);
 }
 

@@ -26,6 +26,7 @@ typedef struct gr_watched {
 bool gr_watch(gr_watched *watched, gr_run *run, int pass, gr_error *err);
 void gr_watched_free(gr_watched *watched);
 
+bool gr_is_picture_path(const char *path);
 bool gr_check_watched_path(const char *path, gr_error *err);
 /* Writes the kind of file that the extension names, and prints how to read it. */
 bool gr_save_watched(const gr_watched *watched, const char *path, gr_error *err);

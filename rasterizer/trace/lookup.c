@@ -95,8 +95,8 @@ static void explain_level(gr_lookup_trace *trace, const sampling *s, int level_i
 static void explain_sample(gr_lookup_trace *trace, const gr_bound_texture *texture, const gr_lookup *lookup,
                            int lane)
 {
-    for (int axis = 0; axis < 3; axis++)
-        trace->coord[axis] = lookup->coord[axis] ? lookup->coord[axis][0][lane] : 0;
+    for (int axis = 0; axis < (texture->traits.kind == GR_TEXTURE_2D ? 2 : 3); axis++)
+        trace->coord[axis] = lookup->coord[axis][0][lane];
     memcpy(trace->offset, lookup->offset, sizeof trace->offset);
     trace->compares = texture->traits.compare && lookup->reference;
     trace->reference = trace->compares ? lookup->reference[0][lane] : 0;

@@ -49,11 +49,11 @@ bool gr_scratch_create(gr_scratch *scratch, const gr_run *run, int pass, const g
                                 .samples = plan->samples,
                                 .index = first + i};
         gr_surface surface = gr_surface_layout(texture, 0);
-        char *memory = calloc(surface.image_words * (size_t)plan->samples + 16, sizeof(uint32_t));
+        uint32_t *memory = calloc(surface.image_words * (size_t)plan->samples + 16, sizeof(uint32_t));
         scratch->memory[i] = memory;
         if (!memory)
             return false;
-        surface.words = (uint32_t *)(memory + (64 - (uintptr_t)memory % 64) % 64);
+        surface.words = memory + (64 - (uintptr_t)memory % 64) / sizeof *memory;
         scratch->storage[first + i] =
             (gr_storage){.texture = texture, .is_target = true, .levels = {surface}};
         scratch->pass.color[i].view.texture = texture;

@@ -55,6 +55,15 @@ TEST(a_read_gives_a_command_that_ends_in_the_texel_that_was_read)
     CHECK_NEAR(strtof(strchr(stored, '=') + 1, NULL), read, 0);
 }
 
+TEST(before_gives_a_target_as_that_pass_found_it)
+{
+    const char *out =
+        CHECK_RUN(0, "goldrast pixel deferred 40 2 --size 97x55 --target radiance --before sky").out;
+    CHECK_CONTAINS(out, "\npass lighting");
+    CHECK_CONTAINS(out, ", until pass sky\n");
+    CHECK(!strstr(out, "\npass sky"));
+}
+
 TEST(mistakes_get_errors_that_list_what_exists)
 {
     CHECK_CONTAINS(CHECK_SERIES(2, "pixel series 8 0").err,
@@ -71,6 +80,7 @@ TEST(mistakes_get_errors_that_list_what_exists)
     CHECK_CONTAINS(err, "\"lower\"");
     CHECK_CONTAINS(CHECK_SERIES(2, "watch series sum -o a.jpg").err, ".dds, .pfm, .png or .html");
     CHECK_CONTAINS(CHECK_SERIES(2, "watch series sum --range 1,0").err, "lower first");
+    CHECK_CONTAINS(CHECK_SERIES(2, "watch series sum --range 0,1 -o a.dds").err, "for a picture");
     CHECK_CONTAINS(CHECK_SERIES(2, "watch series d --occurrence 4").err, "no visible fragment");
 }
 

@@ -260,3 +260,20 @@ TEST(watching_keeps_the_visible_fragment_and_leaves_the_run_alone)
     gr_image_free(&counts);
     gr_canvas_destroy(&c);
 }
+
+TEST(a_scan_finds_a_bad_vertex_before_any_later_draw)
+{
+    gr_error err;
+    gr_canvas c = gr_canvas_create(8, 8, 1, GR_FORMAT_RGBA32F, GR_FORMAT_NONE);
+    const canvas_vertex broken[] = {{{-1, -1, 0, 1}}, {{3, -1, 0, 1}}, {{-1, NAN, 0, 1}}};
+    gr_canvas_fill(&c, &gr_shader_probe_flat, (gr_state){0}, 0, grey);
+    gr_canvas_draw(&c, &gr_shader_probe_flat, (gr_state){0}, broken, 3);
+    gr_canvas_fill(&c, &gr_shader_probe_flat, (gr_state){0}, 0, (float[4]){INFINITY});
+    gr_bad_number found;
+    CHECK_OK(c.run = gr_run_create(test_context(), c.frame, &err), err);
+    CHECK_OK(gr_scan_pass(c.run, 0, &found, &err), err);
+    CHECK(found.kind == GR_FOUND_NAN && found.stage == GR_STAGE_VERTEX);
+    CHECK(found.draw_index == 1 && found.vertex == 2 && found.component == 1);
+    CHECK_CONTAINS(found.site.name, "gl_Position");
+    gr_canvas_destroy(&c);
+}
