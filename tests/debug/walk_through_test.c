@@ -17,8 +17,8 @@ static void check_shown_lines(const char *line, test_output output)
         if (strcmp(shown, "...") == 0)
             continue;
         rest = strstr(rest, shown);
-        CHECK_THAT(rest, "docs/debugging.md shows\n%s\nbut the command printed\n%s%s", shown, output.out,
-                   output.err);
+        CHECK_THAT(rest, "docs/debugging.md needs updating. It shows\n%s\nbut the command printed\n%s%s",
+                   shown, output.out, output.err);
     }
 }
 
