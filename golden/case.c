@@ -47,7 +47,7 @@ void gr_case_cache_destroy(gr_case_cache *cache)
     free(cache);
 }
 
-static gr_scene *read_users_scene(gr_call *call)
+static gr_scene *read_users_scene(gr_call *call, const gr_settings *settings)
 {
     gr_scene *scene = gr_scene_create(&call->error);
     if (!scene)
@@ -62,6 +62,7 @@ static gr_scene *read_users_scene(gr_call *call)
         line += length;
     }
     call->cache->warned = true;
+    gr_fit_camera(&scene->camera, (double)settings->width / settings->height);
     if (gr_scene_finish(scene, &call->error))
         return scene;
     gr_scene_destroy(scene);
@@ -77,10 +78,10 @@ static const gr_scene *choose_scene(gr_call *call, gr_loaded_case *loaded)
         return gr_builtin_scene(cache->recording, settings, &call->error);
     if (!settings->technique->adapt) {
         if (!cache->users_scene)
-            cache->users_scene = read_users_scene(call);
+            cache->users_scene = read_users_scene(call, settings);
         return cache->users_scene;
     }
-    loaded->own_scene = read_users_scene(call);
+    loaded->own_scene = read_users_scene(call, settings);
     bool ok = loaded->own_scene && gr_adapt_scene(loaded->own_scene, settings, bare_mesh, &call->error);
     return ok ? loaded->own_scene : NULL;
 }

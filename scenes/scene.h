@@ -115,6 +115,7 @@ typedef struct gr_camera {
     gr_dvec3 position, target, up;
     double fov_y_degrees;
     double near, far;
+    double framed_slope; /* if the camera was placed for the user: the |x| / depth that it must show */
 } gr_camera;
 
 struct gr_scene {
@@ -171,6 +172,8 @@ void gr_add_cloud(gr_scene *scene, gr_particle like, gr_dvec3 half_size, int cou
 void gr_set_camera(gr_scene *scene, gr_dvec3 position, gr_dvec3 target, double fov_y_degrees, double near,
                    double far);
 
+/* Widens the field of view, if a picture of this shape would cut off the sides of what was framed. */
+void gr_fit_camera(gr_camera *camera, double aspect);
 gr_dmat4 gr_camera_view(const gr_camera *camera);
 gr_dmat4 gr_camera_projection(const gr_camera *camera, double aspect);
 /* The first object of that name, or NULL. */

@@ -13,7 +13,8 @@ typedef struct style {
     float low, high;
 } style;
 
-/* Cleared depth, 0 or 1, would crowd the scene into a corner of the range. */
+/* Cleared depth, 0 or 1, or a distance cleared to something huge, would crowd the scene into a corner of the
+ * range. */
 static void find_range(style *look, const gr_image *image)
 {
     float low = INFINITY, high = -INFINITY;
@@ -21,7 +22,7 @@ static void find_range(style *look, const gr_image *image)
         for (size_t i = 0; i < span.count; i++) {
             for (int c = 0; c < look->channels; c++) {
                 float value = span.rgba[i][c];
-                if (!isfinite(value) || (look->mapping == DEPTH && (value == 0 || value == 1)))
+                if (!(fabsf(value) < 1e20f) || (look->mapping == DEPTH && (value == 0 || value == 1)))
                     continue;
                 low = value < low ? value : low;
                 high = value > high ? value : high;
@@ -89,9 +90,9 @@ static void describe(char legend[GR_LEGEND_BYTES], const style *look)
         snprintf(legend, GR_LEGEND_BYTES, "%.4g (black) to %.4g", low, high);
 }
 
-static bool is_rgba8(gr_format format)
+static bool has_four_bytes(gr_format format)
 {
-    return format == GR_FORMAT_RGBA8 || format == GR_FORMAT_RGBA8_SRGB;
+    return format == GR_FORMAT_RGBA8 || format == GR_FORMAT_RGBA8_SRGB || format == GR_FORMAT_BGRA8;
 }
 
 bool gr_preview(gr_image *picture, char legend[GR_LEGEND_BYTES], const gr_image *image, gr_error *err)
@@ -102,11 +103,11 @@ bool gr_preview(gr_image *picture, char legend[GR_LEGEND_BYTES], const gr_image 
     if (legend)
         describe(legend, &look);
     uint8_t *out = picture->texels;
-    if (is_rgba8(image->format)) {
-        size_t bytes = gr_image_bytes(image);
-        memcpy(out, image->texels, bytes);
-        for (size_t i = 3; i < bytes; i += 4)
-            out[i] = 255;
+    if (has_four_bytes(image->format)) {
+        size_t red = image->format == GR_FORMAT_BGRA8 ? 2 : 0;
+        const uint8_t *in = image->texels, *end = in + gr_image_bytes(image);
+        for (; in < end; in += 4, out += 4)
+            memcpy(out, (uint8_t[4]){in[red], in[1], in[2 - red], 255}, 4);
         return true;
     }
     float scale = 1 / (look.high - look.low);

@@ -150,7 +150,7 @@ void gr_open_stage_to_sky(gr_scene *scene)
     gr_camera *camera = &scene->camera;
     camera->position.y = 0.6 * camera->target.y + 0.1;
     camera->target.y += 0.15 * gr_length(gr_sub(camera->target, camera->position));
-    camera->fov_y_degrees *= 1.5;
+    camera->fov_y_degrees += 17.5;
     camera->near = fmin(camera->near, camera->position.y);
     scene->sky_zenith = gr_rgb(0.03, 0.15, 0.52);
     scene->sky_horizon = gr_rgb(0.5, 0.6, 0.72);

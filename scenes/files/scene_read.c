@@ -351,6 +351,8 @@ static void read_camera(loader *l)
     gr_camera *camera = &l->scene->camera;
     *camera = gr_frame_bounds(standing_bounds(l), gr_xyz(-0.5, -0.28, -1), gr_clamp(fov, 1, 179));
     camera->fov_y_degrees = fov;
+    if (get(l, "fov") || get(l, "position") || get(l, "target"))
+        camera->framed_slope = 0;
     camera->position = vector(l, "position", camera->position);
     camera->target = vector(l, "target", camera->target);
     camera->up = vector(l, "up", camera->up);

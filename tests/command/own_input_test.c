@@ -1,10 +1,8 @@
 /* Meshes and scenes as users bring them. */
 #include "rasterizer/api/image_file.h"
-#include "rasterizer/files/codec.h"
 #include "tests/scenes/fixtures.h"
 #include "tests/support/command.h"
 #include <stdio.h>
-#include <stdlib.h>
 
 #define HEAD "goldrast-scene 1\n"
 #define TETRAHEDRON "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n"
@@ -57,6 +55,26 @@ TEST(a_flat_mesh_has_an_outline)
                             "--mesh flat.obj --set normal-weight=0 --set depth-weight=0", 100) > 100);
 }
 
+TEST(a_framed_model_fits_a_narrow_picture)
+{
+    write_text("m.obj", "v 0 0 0\nv 4 0 0\nv 0 1 0\nv 0 0 1\n" OUTWARD);
+    write_text("my.scene", HEAD "[object]\nmesh m.obj\n");
+    for (int i = 0; i < 2; i++) {
+        CHECK_RUN(0, "goldrast render sketch %s --size 60x120 -o out",
+                  i ? "--mesh m.obj" : "--scene my.scene");
+        gr_image image;
+        gr_error err;
+        CHECK_OK(gr_image_read(&image, test_path("out/sketch/final.png"), &err), err);
+        int inked[60] = {0}, columns = 0;
+        for (size_t k = 0; k < gr_image_bytes(&image) / 4; k++)
+            inked[k % 60] |= ((const uint8_t *)image.texels)[4 * k] < 128;
+        for (int x = 0; x < 60; x++)
+            columns += inked[x];
+        CHECK(!inked[0] && !inked[59] && columns > 30);
+        gr_image_free(&image);
+    }
+}
+
 TEST(thin_walls_can_be_seen_in_thickness)
 {
     write_text("leaf.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 0.004\n" OUTWARD);
@@ -82,11 +100,8 @@ TEST(vertex_colors_blend_linearly_over_a_triangle)
 static void write_texel(const char *name, uint8_t red, uint8_t green, uint8_t blue)
 {
     uint8_t texel[4] = {red, green, blue, 255};
-    gr_bytes png;
     gr_error err;
-    CHECK_OK(gr_encode_png(&png, &(gr_image){GR_FORMAT_RGBA8, 1, 1, texel}, &err), err);
-    test_write(name, png.data, png.size);
-    free(png.data);
+    CHECK_OK(gr_image_write(&(gr_image){GR_FORMAT_RGBA8, 1, 1, texel}, test_path(name), &err), err);
 }
 
 TEST(a_normal_map_is_not_taken_for_heights)
@@ -161,4 +176,18 @@ TEST(bakes_over_their_budget_stay_close_to_the_full_ones)
 #define APERTURE "--scene my.scene --set rays=256 --set vertex-budget="
     CHECK(count_differences("ambient-aperture", APERTURE "0", APERTURE "20000", 0) > 0);
     CHECK(count_differences("ambient-aperture", APERTURE "0", APERTURE "20000", 32) < 20);
+}
+
+TEST(a_huge_clear_value_does_not_black_out_a_preview)
+{
+    write_text("m.obj", TETRAHEDRON OUTWARD);
+    CHECK_RUN(0, "goldrast render thickness --mesh m.obj --size 96x54 -o out");
+    gr_image image;
+    gr_error err;
+    CHECK_OK(gr_image_read(&image, test_path("out/thickness/preview/opaque-distance.png"), &err), err);
+    int greys = 0;
+    for (size_t i = 0; i < gr_image_bytes(&image); i += 4)
+        greys += ((const uint8_t *)image.texels)[i] % 255 != 0;
+    CHECK(greys > 96 * 54 / 2); /* the floor */
+    gr_image_free(&image);
 }
