@@ -35,29 +35,54 @@ INLINE uint64_t place_cells(vi positions[][2], const gr_bound_texture *t, const 
     return inner;
 }
 
-/* A lane's quad is one load, and costs no more than a single texel. */
-INLINE void load_cell(vi texels[CELL_TEXELS][CELL_TEXELS], const gr_bound_texture *t, vi x, vi y)
+/* Where a vector's texels are: in a window from (x, y), or else in these quads. */
+typedef struct cell_place {
+    bool in_window;
+    window window;
+    vi x, y;
+    vi quads[CELL_QUADS][CELL_QUADS];
+} cell_place;
+
+INLINE void place_texels(cell_place *place, const gr_bound_texture *t, vi x, vi y, vm live)
 {
     const sampler_traits k = {.access = ACCESS_TILES};
     const mip_level level = base_level(&t->levels);
     static const int within[CELL_QUADS] = {0, 2, 3}; /* a texel of each quad */
-    vi columns[CELL_QUADS], rows[2 * CELL_QUADS][CELL_TEXELS];
-    vm odd_x = nonzero(x & 1), odd_y = nonzero(y & 1);
+    vi columns[2] = {x, x + CELL_TAPS}, rows[2] = {y, y + CELL_TAPS};
+    place->in_window = (int)PANE_HEIGHT >= CELL_TEXELS && fit_window(&place->window, t, columns, rows, live);
+    place->x = place->in_window ? columns[0] : x;
+    place->y = place->in_window ? rows[0] : y;
+    if (place->in_window)
+        return;
     UNROLL
-    for (int i = 0; i < CELL_QUADS; i++)
-        columns[i] = column_term(t, k, (x + within[i]) & ~1);
-    vi offsets[CELL_QUADS][CELL_QUADS];
+    for (int i = 0; i < CELL_QUADS * CELL_QUADS; i++)
+        place->quads[i / CELL_QUADS][i % CELL_QUADS] =
+            row_term(k, &level, (y + within[i / CELL_QUADS]) & ~1) +
+            column_term(t, k, (x + within[i % CELL_QUADS]) & ~1);
+}
+
+INLINE void load_from_window(vi texels[CELL_TEXELS][CELL_TEXELS], const gr_bound_texture *t,
+                             const cell_place *place)
+{
+    vi panes[4], x = place->x, y = place->y;
+    load_window(panes, t->memory, &place->window);
     UNROLL
-    for (int j = 0; j < CELL_QUADS; j++) {
-        UNROLL
-        for (int i = 0; i < CELL_QUADS; i++)
-            offsets[j][i] = row_term(k, &level, (y + within[j]) & ~1) + columns[i];
-    }
+    for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++)
+        texels[i / CELL_TEXELS][i % CELL_TEXELS] =
+            permute_four(panes, window_row(y + i / CELL_TEXELS) + window_column(x + i % CELL_TEXELS));
+}
+
+/* A lane's quad is one load, and costs no more than a single texel. */
+INLINE void load_from_quads(vi texels[CELL_TEXELS][CELL_TEXELS], const gr_bound_texture *t,
+                            const cell_place *place)
+{
+    vi rows[2 * CELL_QUADS][CELL_TEXELS];
+    vm odd_x = nonzero(place->x & 1), odd_y = nonzero(place->y & 1);
     for (int j = 0; j < CELL_QUADS; j++) {
         vi quads[CELL_QUADS][4];
         UNROLL
         for (int i = 0; i < CELL_QUADS; i++)
-            load_four_words(quads[i], t->memory, &offsets[j][i], sizeof(uint32_t));
+            load_four_words(quads[i], t->memory, &place->quads[j][i], sizeof(uint32_t));
         UNROLL
         for (int i = 0; i < CELL_TEXELS; i++) {
             UNROLL
@@ -72,11 +97,25 @@ INLINE void load_cell(vi texels[CELL_TEXELS][CELL_TEXELS], const gr_bound_textur
                                                             rows[i / CELL_TEXELS][i % CELL_TEXELS]);
 }
 
-/* Replaces each texel by -1 if it passes, and by 0 if not. */
-INLINE void compare_texels(vi *texels, sampler_traits k, gr_compare compare, vf reference)
+/* -1 or 0. */
+INLINE vi texel_passes(sampler_traits k, gr_compare compare, vf reference, vi word)
 {
-    _Pragma("GCC unroll 4") for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++) texels[i] =
-        mask_to_int(depth_passes(compare, reference, stored_depth(k, texels[i])));
+    return mask_to_int(depth_passes(compare, reference, stored_depth(k, word)));
+}
+
+/* Each replaces the texels by whether they pass. This is for the usual shadow map. */
+INLINE void compare_depth24(vi *texels, vf reference)
+{
+    UNROLL
+    for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++)
+        texels[i] = texel_passes((sampler_traits){.type = TEXEL_DEPTH24}, GR_COMPARE_LESS_EQUAL, reference,
+                                 texels[i]);
+}
+
+static NOINLINE void compare_any_texels(vi *texels, const gr_bound_texture *t, vf reference)
+{
+    for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++)
+        texels[i] = texel_passes(t->traits, t->sampler.compare, reference, texels[i]);
 }
 
 INLINE void weigh_cell(const cell *c, int vector, vi passes[CELL_TEXELS][CELL_TEXELS], const vi position[2])
@@ -103,15 +142,21 @@ static uint64_t compare_cell(const gr_bound_texture *t, const gr_lookup *lookup,
 {
     vi positions[BATCH_VECTORS][2];
     uint64_t inner = place_cells(positions, t, lookup, c->corner);
+    cell_place places[BATCH_VECTORS];
+    EACH_MEMBER (vector, inner)
+        place_texels(&places[vector], t, positions[vector][0] >> 8, positions[vector][1] >> 8,
+                     lookup->live[vector]);
     EACH_MEMBER (vector, inner) {
         vi texels[CELL_TEXELS][CELL_TEXELS];
-        load_cell(texels, t, positions[vector][0] >> 8, positions[vector][1] >> 8);
+        if (places[vector].in_window)
+            load_from_window(texels, t, &places[vector]);
+        else
+            load_from_quads(texels, t, &places[vector]);
         vf reference = depth_reference(t->traits, lookup->reference[vector]);
         if (t->sampler.compare == GR_COMPARE_LESS_EQUAL && t->traits.type == TEXEL_DEPTH24)
-            compare_texels((vi *)texels, (sampler_traits){.type = TEXEL_DEPTH24}, GR_COMPARE_LESS_EQUAL,
-                           reference);
+            compare_depth24((vi *)texels, reference);
         else
-            compare_texels((vi *)texels, t->traits, t->sampler.compare, reference);
+            compare_any_texels((vi *)texels, t, reference);
         weigh_cell(c, vector, texels, positions[vector]);
     }
     return inner;

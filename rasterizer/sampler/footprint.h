@@ -106,8 +106,13 @@ INLINE tap_source place_taps(footprint_place *place, const sampling *s, const mi
         place_across_cube(place, s, level, x, y, layer);
         return TAPS_ACROSS_CUBE;
     }
-    if (may_use_window(k) && fit_window(&place->window, place->index, s->texture, x->texel, y->texel, live))
+    vi columns[2] = {x->texel[0], x->texel[1]}, rows[2] = {y->texel[0], y->texel[1]};
+    if (may_use_window(k) && fit_window(&place->window, s->texture, columns, rows, live)) {
+        UNROLL
+        for (int tap = 0; tap < 4; tap++)
+            place->index[tap] = window_column(columns[tap & 1]) + window_row(rows[tap >> 1]);
         return TAPS_IN_WINDOW;
+    }
     bool together = k.bytes <= 8 && (k.access == ACCESS_FOOTPRINTS || (cube && k.access == ACCESS_TEXELS));
     if (together) {
         place->index[0] = texel_offset(s->texture, k, level, x->texel[0], y->texel[0], layer);

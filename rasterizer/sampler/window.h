@@ -48,28 +48,28 @@ INLINE vi window_row(vi y)
 }
 
 /* The first and the last lane are opposite corners of a block of pixels, so the window goes around the
- * texel midway between theirs. */
-INLINE vi window_side(vi first_tap, int pane_size)
+ * middle of their taps. */
+INLINE vi window_side(const vi taps[2], int pane_size)
 {
-    vi twice_middle = splat_i(first_tap[0]) + permute_i(first_tap, splat_i(LANES - 1));
-    return max_i((twice_middle + (1 - pane_size)) >> 1, splat_i(0)) & -pane_size;
+    vi twice_middle = splat_i(taps[0][0]) + permute_i(taps[1], splat_i(LANES - 1));
+    return max_i((twice_middle - pane_size) >> 1, splat_i(0)) & -pane_size;
 }
 
-/* Looks for a window with the live lanes' taps, from (x[0], y[0]) to (x[1], y[1]), and indexes them. */
-INLINE bool fit_window(window *w, vi index[4], const gr_bound_texture *t, const vi x[2], const vi y[2],
-                       vm live)
+/* Looks for a window with the live lanes' taps, from (x[0], y[0]) to (x[1], y[1]), and makes those
+ * relative to it. */
+INLINE bool fit_window(window *w, const gr_bound_texture *t, vi x[2], vi y[2], vm live)
 {
     if (!HAS_WINDOWS)
         return false;
-    vi left = window_side(x[0], PANE_WIDTH), top = window_side(y[0], PANE_HEIGHT);
-    vi columns[2] = {x[0] - left, x[1] - left}, rows[2] = {y[0] - top, y[1] - top};
-    vi beyond = ((columns[0] | columns[1]) & -2 * PANE_WIDTH) | ((rows[0] | rows[1]) & -2 * PANE_HEIGHT);
-    if (any(live & nonzero(beyond)))
+    vi left = window_side(x, PANE_WIDTH), top = window_side(y, PANE_HEIGHT);
+    UNROLL
+    for (int i = 0; i < 2; i++) {
+        x[i] -= left;
+        y[i] -= top;
+    }
+    if (any(live & nonzero(((x[0] | x[1]) & -2 * PANE_WIDTH) | ((y[0] | y[1]) & -2 * PANE_HEIGHT))))
         return false;
     *w = window_at(t, left[0], top[0]);
-    UNROLL
-    for (int tap = 0; tap < 4; tap++)
-        index[tap] = window_column(columns[tap & 1]) + window_row(rows[tap >> 1]);
     return true;
 }
 

@@ -94,7 +94,8 @@ TEST(a_fetch_at_the_own_pixel_becomes_one_load_per_batch)
                "void fragment() { color.x = beside(ivec2(gl_FragCoord.xy)); }");
     CHECK_RUN(0, COMPILE);
     const char *code = test_read(test_path("out.c"), NULL);
-    CHECK_CONTAINS(code, "gr_fetch_own(gr_batch->textures[0], &(gr_lookup){.count = gr_count,");
+    CHECK_CONTAINS(code, "gr_fetch_own(gr_batch->textures[0], &gr_read, gr_batch->places, 0)");
+    CHECK_CONTAINS(code, "gr_read = {.count = gr_count,");
     CHECK_CONTAINS(code, ".offset = {-1, 0}");
     CHECK_CONTAINS(code, ".reads_xy = false");
 }
