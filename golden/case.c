@@ -9,8 +9,8 @@
 
 typedef struct gr_case_cache {
     gr_cache *recording;
-    gr_scene *users_scene; /* shared by the techniques that leave it as it is */
-    bool warned;
+    gr_scene *users_scene;   /* shared by the techniques that leave it as it is */
+    bool warned, unreadable; /* of the user's file */
 } gr_case_cache;
 
 static void show_progress(void *user, const char *task, size_t done, size_t total)
@@ -65,6 +65,7 @@ static gr_scene *read_users_scene(gr_call *call, const gr_settings *settings)
     gr_fit_camera(&scene->camera, (double)settings->width / settings->height);
     if (gr_scene_finish(scene, &call->error))
         return scene;
+    call->cache->unreadable = true;
     gr_scene_destroy(scene);
     return NULL;
 }
@@ -101,6 +102,12 @@ bool gr_load_case(gr_call *call, gr_loaded_case *loaded, const gr_case *chosen)
         return true;
     gr_unload_case(loaded);
     return false;
+}
+
+bool gr_case_was_refused(const gr_call *call)
+{
+    return call->cache && !call->cache->unreadable &&
+           (call->error.code == GR_ERROR_SCENE || call->error.code == GR_ERROR_LIMIT);
 }
 
 bool gr_load_named_case(gr_call *call, gr_loaded_case *loaded, const char *name)

@@ -37,6 +37,8 @@ typedef struct gr_loaded_case {
 
 /* Records a case with its own scene, or that of --mesh or --scene. On failure there is nothing to unload. */
 bool gr_load_case(gr_call *call, gr_loaded_case *loaded, const gr_case *chosen);
+/* After that failed: whether the technique turned the scene down, so that others may yet take it. */
+bool gr_case_was_refused(const gr_call *call);
 /* gr_select_case, then gr_load_case. */
 bool gr_load_named_case(gr_call *call, gr_loaded_case *loaded, const char *name);
 void gr_unload_case(gr_loaded_case *loaded);

@@ -42,7 +42,7 @@ static bool render_cases(rendering *job, const gr_case_list *cases)
             gr_unload_case(&loaded);
             if (!ok)
                 return false;
-        } else if (cases->count > 1 && call->error.code == GR_ERROR_SCENE) {
+        } else if (cases->count > 1 && gr_case_was_refused(call)) {
             fprintf(stderr, "%s was not rendered: %s\n", cases->at[i].name, call->error.message);
             job->refused++;
         } else {

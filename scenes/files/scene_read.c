@@ -211,7 +211,9 @@ static void add_geometry(loader *l, const gr_material *material)
         add_mesh_file(l, mesh->text, !material);
     } else {
         gr_mesh *made = gr_make_shape(l->scene, shape);
-        material = material ? material : gr_add_material(l->scene, "default", gr_rgb(0.4, 0.4, 0.4));
+        /* What stands on a plane should stand out from it. */
+        double grey = strcmp(gr_shape_name(shape->choice), "plane") == 0 ? 0.15 : 0.4;
+        material = material ? material : gr_add_material(l->scene, "default", gr_rgb(grey, grey, grey));
         gr_add_object(l->scene, gr_shape_name(shape->choice), made, material, gr_identity());
         if (blame(l, "fit"))
             gr_scene_fail(l->scene, GR_ERROR_SCENE,

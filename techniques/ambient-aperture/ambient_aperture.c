@@ -118,7 +118,7 @@ const gr_technique gr_technique_ambient_aperture = {
                     GR_PARAMETER_FLOAT,
                     {0.1},
                     0.001,
-                    1.57},
+                    1.5708},
                    {"gain", "the hardness of the humus shadow", GR_PARAMETER_FLOAT, {8}, 0, 1000},
                    {"rays", "for each aperture", GR_PARAMETER_INT, {1024}, 1, GR_MAX_BUNDLE_RAYS},
                    {"vertex-budget",

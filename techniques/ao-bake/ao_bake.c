@@ -96,6 +96,16 @@ static void dress(gr_draw *draw, const gr_object *object, const void *user)
     gr_offer_occlusion(draw, &w->by_object[object - w->scene->objects]);
 }
 
+/* Each map of its own is a whole bake, so hundreds of them would take hours. */
+static bool has_many_subjects(const gr_scene *scene)
+{
+    enum { MOST_OWN_MAPS = 8 };
+    int count = 0;
+    for (int i = 0; i < scene->object_count; i++)
+        count += scene->objects[i].subject && gr_has_role(&scene->objects[i], GR_SOLID_ROLES);
+    return count > MOST_OWN_MAPS;
+}
+
 static bool record(gr_recorder *rec, gr_error *err)
 {
     const gr_settings *settings = rec->settings;
@@ -103,6 +113,7 @@ static bool record(gr_recorder *rec, gr_error *err)
                                     .rays = (int)gr_number(settings, "rays"),
                                     .weighting = (gr_ray_weighting)gr_choice(settings, "weighting"),
                                     .blur = gr_chosen(settings, "filter", "gaussian"),
+                                    .pack_subjects = has_many_subjects(rec->scene),
                                     .sample_budget = (size_t)gr_number(settings, "sample-budget"),
                                     .max_distance = gr_number(settings, "max-distance"),
                                     .ray_offset = gr_number(settings, "ray-offset")};

@@ -191,3 +191,40 @@ TEST(a_huge_clear_value_does_not_black_out_a_preview)
     CHECK(greys > 96 * 54 / 2); /* the floor */
     gr_image_free(&image);
 }
+
+static void write_repeated(const char *start, const char *section, int count)
+{
+    FILE *file = fopen(test_path("my.scene"), "w");
+    CHECK(file);
+    fputs(start, file);
+    for (int i = 0; i < count; i++)
+        fprintf(file, "%s %d 1 0\n", section, 2 * i);
+    CHECK(fclose(file) == 0);
+}
+
+TEST(one_techniques_limit_spares_the_others_but_a_bad_file_is_reported_once)
+{
+    write_repeated(HEAD "[object]\nshape box\n", "[point-light]\nposition", GR_MAX_SHADOW_LIGHTS + 1);
+    test_output run = CHECK_RUN(2, "goldrast render shadow-map sketch --scene my.scene --size 8x8 -o out");
+    CHECK_CONTAINS(run.err, "shadow-map was not rendered");
+    CHECK_CONTAINS(run.out, "out/sketch");
+    write_text("empty.obj", "v 0 0 0\n");
+    const char *cause = strstr(CHECK_RUN(2, "goldrast render --all --mesh empty.obj -o out").err, "no faces");
+    CHECK(cause && !strstr(cause + 1, "no faces"));
+}
+
+TEST(many_meshes_share_one_occlusion_map)
+{
+    write_text("m.obj", SQUARE FACING_DOWN);
+    write_repeated(HEAD, "[object]\nmesh m.obj\ntranslate", 40);
+    CHECK_RUN(0, "goldrast render ao-bake --scene my.scene --size 8x8 --set rays=4 -o out");
+    CHECK(strcmp(CHECK_RUN(0, "cd out/ao-bake && echo occlusion*").out, "occlusion.dds\n") == 0);
+}
+
+TEST(every_technique_renders_the_example_scene)
+{
+    CHECK_RUN(0, "goldrast render $(goldrast list | grep -Ev '[.]|ao-bake|aperture') --size 16x9 -o out "
+                 "--scene \"$ROOT/scenes/examples/terrace.scene\"");
+    CHECK_RUN(0, "goldrast render ao-bake ambient-aperture --set rays=4 --size 16x9 -o out "
+                 "--scene \"$ROOT/scenes/examples/terrace.scene\"");
+}
