@@ -83,9 +83,9 @@ TEST(thin_walls_can_be_seen_in_thickness)
 
 TEST(vertex_colors_blend_linearly_over_a_triangle)
 {
-    /* Red rises along one edge and green along the other, over a constant blue. */
-    write_text("unit.obj", "v 0 0 0 0 0 0.2\nv 1 0 0 1 0 0.2\nv 0 1 0 0 1 0.2\nf 1 2 3\n");
-    write_text("bytes.obj", "v 0 0 0 0 0 51\nv 1 0 0 255 0 51\nv 0 1 0 0 255 51\nf 1 2 3\n");
+    /* Each corner has one primary, so each channel is a barycentric weight. */
+    write_text("unit.obj", "v 0 0 0 0 0 1\nv 1 0 0 1 0 0\nv 0 1 0 0 1 0\nf 1 2 3\n");
+    write_text("bytes.obj", "v 0 0 0 0 0 255\nv 1 0 0 255 0 0\nv 0 1 0 0 255 0\nf 1 2 3\n");
     write_text("my.scene",
                HEAD "[object]\nmesh unit.obj\n[camera]\nposition 0.25 0.5 1\ntarget 0.25 0.5 0\nfov 1\n");
     uint8_t seen[96 * 54][4];
@@ -93,7 +93,7 @@ TEST(vertex_colors_blend_linearly_over_a_triangle)
     const uint8_t *middle = seen[27 * 96 + 48];
     CHECK_NEAR(middle[0], 255 * gr_linear_to_srgb(0.25), 1.5);
     CHECK_NEAR(middle[1], 255 * gr_linear_to_srgb(0.5), 1.5);
-    CHECK_NEAR(middle[2], 51, 2);
+    CHECK_NEAR(middle[2], 255 * gr_linear_to_srgb(0.25), 1.5);
     CHECK_EQ(count_differences("deferred", "--mesh unit.obj", "--mesh bytes.obj", 0), 0);
 }
 
