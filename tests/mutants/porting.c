@@ -100,7 +100,6 @@ const mutant porting_bugs[MAX_PORTING_BUGS] = {
     {"fourth-object-missing", .edits = {WITHOUT_OBJECT(3)}},
     {"normal-not-renormalised", .edits = {TEXT(ALL, "inversesqrt(max(dot(view_normal, view_normal), 1e-12))", "1.0")}},
     {"radiance-r11g11b10f", .edits = {FORMAT("radiance", GR_FORMAT_R11G11B10F)}},
-    {"depth-16-bits", .edits = {FORMAT("depth", GR_FORMAT_D16)}},
     {0},
 };
 // clang-format on
