@@ -23,6 +23,13 @@ static instruction *simplify_bound(program *p, opcode op, instruction *a, instru
     return gr_operate(p, op == OP_MIN ? OP_AT_MOST : OP_AT_LEAST, a, b);
 }
 
+/* Whether x is a maximum with a constant above the constant `limit`, and so no NaN either. */
+static bool is_above(const instruction *x, const instruction *limit)
+{
+    return x->op == OP_AT_LEAST && limit->op == OP_CONSTANT &&
+           gr_compute(OP_LESS, limit->bits, operand(x, 1)->bits);
+}
+
 static instruction *simplify_float(program *p, opcode op, instruction *a, instruction *b)
 {
     switch (op) {
@@ -41,6 +48,10 @@ static instruction *simplify_float(program *p, opcode op, instruction *a, instru
     case OP_MIN:
     case OP_MAX:
         return simplify_bound(p, op, a, b);
+    case OP_LESS:
+        return is_above(b, a) ? gr_constant(p, KIND_BOOL, true) : NULL;
+    case OP_EQUAL:
+        return is_above(a, b) ? gr_constant(p, KIND_BOOL, false) : NULL;
     default:
         return NULL;
     }

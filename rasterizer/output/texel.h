@@ -28,14 +28,6 @@ INLINE void load_texels(vi words[4], const gr_format_info *format, const uint32_
 INLINE void store_texels(const gr_format_info *format, uint32_t *tile, const int32_t *quad, bool whole,
                          vm live, const vi words[4])
 {
-    if (whole && all(live)) {
-        uint32_t *first = tile + quad[0];
-        UNROLL
-        for (int p = 0; p < 4; p++)
-            if (p < plane_count(format))
-                store_i(first + p * PLANE_WORDS, words[p]);
-        return;
-    }
     UNROLL
     for (int p = 0; p < 4; p++)
         if (p < plane_count(format))
@@ -111,6 +103,8 @@ INLINE vi half_before_srgb(vf x)
 
 INLINE vi encode_srgb(int channel, vf x)
 {
+    if (channel == 3 && all(le_f(splat_f(1), x)))
+        return splat_i(255);
     vi half = half_before_srgb(x);
     return channel < 3 ? srgb_from_half(half) : to_fixed((vf)((half << 13) + (112 << 23)), 8, 8);
 }

@@ -127,29 +127,46 @@ INLINE gr_color_state with_constants(gr_color_state state, state_kind kind)
     return kind == ANY ? state : (gr_color_state){true, rgb_equations[kind], state.alpha, state.keep};
 }
 
-INLINE void write_batch_quickly(const color_job *job, gr_format format_id, state_kind kind)
+/* Returns false, with nothing written, if the vector needs care. */
+INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_format format_id,
+                          state_kind kind, int v, bool whole, vm live)
 {
     const gr_format_info *format = &format_table[format_id];
-    const gr_color_write write = *job->write;
-    const gr_color_state known = with_constants(*write.state, kind), *state = &known;
+    const gr_color_state *state = write->state;
+    const int32_t *quad = write->places->quad + v * QUADS;
+    const vf color[4] = {write->color[0][v], write->color[1][v], write->color[2][v], write->color[3][v]};
+    vi stored[4], words[4] = {0};
+    load_texels(stored, format, write->tile, quad, whole); /* compiled out where unused */
+    vm doubtful = !state->blend ? convert_quickly(words, format, color)
+                  : format_id == GR_FORMAT_RGBA16F && kind == MIN_ADD
+                      ? min_add_halves(words, color, stored)
+                      : blend_quickly(words, format, state, job->constant, color, stored);
+    if (state->keep)
+        apply_write_mask(words, stored, job->kept_bits);
+    if (__builtin_expect(any(doubtful & live), 0))
+        return false;
+    store_texels(format, write->tile, quad, whole, live, words);
+    return true;
+}
+
+INLINE void write_batch_quickly(const color_job *job, gr_format format, state_kind kind)
+{
+    const gr_color_state known = with_constants(*job->write->state, kind);
+    gr_color_write write = *job->write;
+    write.state = &known;
+    /* Where the arithmetic is this short, runs of whole vectors are worth a loop with no other choice. */
+    bool has_runs =
+        QUADS > 1 && kind <= MIN_ADD && (format == GR_FORMAT_RGBA16F || format == GR_FORMAT_RGBA8);
     for (int v = 0; v < write.count; v++) {
-        const int32_t *quad = write.places->quad + v * QUADS;
+        while (has_runs && write.places->whole[v] &&
+               (!any(write.live[v]) || write_quickly(job, &write, format, kind, v, true, write.live[v])))
+            if (++v == write.count)
+                return;
         bool whole = write.places->whole[v];
         for (vm pending = write.live[v], live; any(pending); pending ^= live) {
-            live = state->blend ? first_to_blend(quad, whole, pending) : pending;
-            const vf color[4] = {write.color[0][v], write.color[1][v], write.color[2][v], write.color[3][v]};
-            vi stored[4], words[4] = {0};
-            load_texels(stored, format, write.tile, quad, whole); /* compiled out where unused */
-            vm doubtful = !state->blend ? convert_quickly(words, format, color)
-                          : format_id == GR_FORMAT_RGBA16F && kind == MIN_ADD
-                              ? min_add_halves(words, color, stored)
-                              : blend_quickly(words, format, state, job->constant, color, stored);
-            if (state->keep)
-                apply_write_mask(words, stored, job->kept_bits);
-            if (__builtin_expect(any(doubtful & live), 0))
+            live = known.blend ? first_to_blend(write.places->quad + v * QUADS, whole, pending) : pending;
+            if (!write_quickly(job, &write, format, kind, v, whole, live))
                 write_carefully(job, v, live);
-            else
-                store_texels(format, write.tile, quad, whole, live, words);
         }
     }
 }

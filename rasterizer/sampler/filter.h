@@ -135,15 +135,13 @@ INLINE vf round_half_away(vf x)
 }
 
 /* The accumulator's unit is 2^-22, and 2^-18 from the first level that has a shift of 4 or more. */
-INLINE srgb_sums add_srgb_level(srgb_sums total, const srgb_sums *parts, int slices)
+INLINE srgb_sums add_srgb_level(srgb_sums total, srgb_sums near, srgb_sums far)
 {
-    total.kept &= parts[0].kept & parts[slices - 1].kept;
+    total.kept &= near.kept & far.kept;
     UNROLL
     for (int half = 0; half < 2; half++) {
         vi keep = (vi)((vu)total.kept << (28 - 16 * half)) >> 31 | ~15;
-        total.sum[half] = (total.sum[half] & keep) + (parts[0].sum[half] & keep);
-        if (slices > 1)
-            total.sum[half] += parts[1].sum[half] & keep;
+        total.sum[half] = (total.sum[half] & keep) + (near.sum[half] & keep) + (far.sum[half] & keep);
     }
     return total;
 }

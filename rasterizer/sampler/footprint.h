@@ -25,8 +25,13 @@ typedef enum tap_source {
 
 /* A footprint that has been found but not yet read. */
 typedef struct footprint_place {
-    vi index[4];
-    vi share, fraction[2];
+    union {
+        struct {
+            vi share, fraction[2];
+            vi index[4];
+        };
+        srgb_sums srgb[2]; /* by word; they take its place once it is read, which spares the cache */
+    };
     vm outside[2][2]; /* the columns, then the rows, that are in the border or beyond the face */
     tap_source source;
     window window;
@@ -42,7 +47,12 @@ INLINE bool is_one_footprint(sampler_traits k)
     return !k.mips && slice_count(k) == 1;
 }
 
-/* Every coordinate enters here. For a cube, out[2] is the face. */
+INLINE bool is_always_together(sampler_traits k)
+{
+    return k.access == ACCESS_FOOTPRINTS && k.bytes <= 8;
+}
+
+/* Every coordinate enters here. For a cube, out[2] is the face; a 2D texture has none. */
 INLINE void read_coordinates(vi out[3], const sampling *s, int vector)
 {
     const vf *const *coord = s->lookup->coord;
@@ -50,7 +60,6 @@ INLINE void read_coordinates(vi out[3], const sampling *s, int vector)
         cube_coordinates(out, (vf[3]){coord[0][vector], coord[1][vector], coord[2][vector]});
         return;
     }
-    out[2] = splat_i(0);
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         gr_wrap wrap = s->texture->sampler.wrap[axis];
@@ -81,7 +90,9 @@ INLINE axis_taps find_taps(const sampling *s, const mip_level *level, const vi c
 /* The taps along z; without one, the layer is the face or 0. */
 INLINE axis_taps find_layers(const sampling *s, const mip_level *level, const vi coordinates[3])
 {
-    return s->k.kind == GR_TEXTURE_3D ? find_taps(s, level, coordinates, 2) : (axis_taps){{coordinates[2]}};
+    if (s->k.kind == GR_TEXTURE_3D)
+        return find_taps(s, level, coordinates, 2);
+    return (axis_taps){{s->k.kind == GR_TEXTURE_CUBE ? coordinates[2] : splat_i(0)}};
 }
 
 INLINE void place_across_cube(footprint_place *place, const sampling *s, const mip_level *level,
@@ -144,7 +155,9 @@ INLINE void place_footprints(footprint_place *places, const sampling *s, const m
             place->share = slice ? far : share - far;
         place->fraction[0] = x.fraction;
         place->fraction[1] = y.fraction;
-        place->source = place_taps(place, s, level, &x, &y, slice ? z.texel[1] : z.texel[0], live);
+        tap_source source = place_taps(place, s, level, &x, &y, slice ? z.texel[1] : z.texel[0], live);
+        if (!is_always_together(s->k))
+            place->source = source;
         if (!has_border(s))
             continue;
         UNROLL
@@ -207,12 +220,12 @@ INLINE void read_footprint(footprint *f, const sampling *s, const footprint_plac
 {
     sampler_traits k = s->k;
     // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): every place that is read was filled
-    tap_source source = place->source;
+    tap_source source = is_always_together(k) ? TAPS_TOGETHER : place->source;
     if (k.access == ACCESS_TILES) {
         for (int word = 0; s->words >> word; word++)
             if (s->words >> word & 1)
                 read_plane_taps(f, s, place, word);
-    } else if ((k.access == ACCESS_FOOTPRINTS && k.bytes <= 8) || source == TAPS_TOGETHER) {
+    } else if (source == TAPS_TOGETHER) {
         load_footprint(f->words, s->texture->memory, k.bytes, place->index);
     } else {
         for (int tap = 0; tap < 4; tap++)

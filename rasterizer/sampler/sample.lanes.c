@@ -132,39 +132,39 @@ INLINE void filter_sample(const sampling *s, int vector, const footprint_place *
     write_filtered(s, vector, &sums, prints, levels * slices);
 }
 
-/* Adds up the footprints' sums of one word. */
-INLINE void finish_srgb(const sampling *s, const placed_samples *placed, const srgb_sums *parts, int word)
+INLINE srgb_sums add_srgb_levels(const sampling *s, const footprint_place *places, int levels, int word)
 {
-    const srgb_sums nothing[2] = {{.kept = ~(vs){0}}, {.kept = ~(vs){0}}};
-    int slices = slice_count(s->k);
-    vf *out[2] = {s->rows->row[2 * word], s->rows->row[2 * word + 1]};
-    EACH_MEMBER (vector, placed->vectors) {
-        int levels = levels_of(s, placed, vector);
-        srgb_sums total = slices > 1 ? add_srgb_level(nothing[0], parts, slices) : parts[0];
-        if (s->k.mips)
-            total = add_srgb_level(total, (const srgb_sums *[]){nothing, parts + slices}[levels - 1], slices);
-        parts += levels * slices;
-        UNROLL
-        for (int half = 0; half < 2; half++)
-            if (out[half])
-                out[half][vector] = srgb_result(total.sum[half], 2 * word + half);
-    }
+    const srgb_sums nothing = {.kept = ~(vs){0}};
+    bool volume = slice_count(s->k) > 1;
+    srgb_sums total =
+        volume ? add_srgb_level(nothing, places[0].srgb[word], places[1].srgb[word]) : places[0].srgb[word];
+    if (levels == 1)
+        return total;
+    places += slice_count(s->k);
+    return add_srgb_level(total, places[0].srgb[word], volume ? places[1].srgb[word] : nothing);
 }
 
-INLINE void filter_srgb(const sampling *s, const placed_samples *placed)
+INLINE void filter_srgb(const sampling *s, placed_samples *placed)
 {
-    srgb_sums parts[2][BATCH_VECTORS * MAX_FOOTPRINTS];
-    bool second_word = s->rows->row[2] || s->rows->row[3];
-    for (int i = 0, count = placed->level_count * slice_count(s->k); i < count; i++) {
+    const channel_rows out = *s->rows;
+    bool second_word = out.row[2] || out.row[3];
+    footprint_place *place = placed->places;
+    for (int left = placed->level_count * slice_count(s->k); left; left--, place++) {
         footprint f;
-        read_footprint(&f, s, &placed->places[i]);
-        parts[0][i] = sum_srgb(&f, 0);
-        if (second_word)
-            parts[1][i] = sum_srgb(&f, 1);
+        read_footprint(&f, s, place);
+        place->srgb[0] = sum_srgb(&f, 0);
+        place->srgb[1] = second_word ? sum_srgb(&f, 1) : (srgb_sums){0};
     }
-    finish_srgb(s, placed, parts[0], 0);
-    if (second_word)
-        finish_srgb(s, placed, parts[1], 1);
+    place = placed->places;
+    EACH_MEMBER (vector, placed->vectors) {
+        int levels = levels_of(s, placed, vector);
+        srgb_sums totals[2] = {add_srgb_levels(s, place, levels, 0), add_srgb_levels(s, place, levels, 1)};
+        place += levels * slice_count(s->k);
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            if (out.row[i])
+                out.row[i][vector] = srgb_result(totals[i / 2].sum[i % 2], i);
+    }
 }
 
 INLINE void sample_filtered(const sampling *s, const vi *lods)
