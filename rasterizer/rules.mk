@@ -24,17 +24,21 @@ $(BUILD)/gen/%.shader.c: %.shader $(SHADERC)
 	@mkdir -p $(@D)
 	$(call gr_step,SHADER,$<) $(SHADERC) $(addprefix -I ,$(SHADER_PATH)) -M $@.d -o $@ $<
 
+# gcc otherwise rebuilds integer vector constants from scalars inside loops, which costs about 5%.
+GR_GCC_TUNING = -mtune-ctrl=^inter_unit_moves_to_vec
+GR_TUNING := $(shell $(CC) $(GR_GCC_TUNING) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo $(GR_GCC_TUNING))
+
 # gcc takes longer to read immintrin.h than to compile most shaders, so it is precompiled. A compiler
 # that cannot use the result reads the header itself.
 gr_precompiled = $(if $(filter avx%,$(1)),$(BUILD)/pch/$(1)/intrinsics.h.gch)
-gr_variant_flags = $(GR_FLAGS_$(1)) $(if $(call gr_precompiled,$(1)),-I$(BUILD)/pch/$(1) -include intrinsics.h)
+gr_variant_flags = $(GR_FLAGS_$(1)) $(if $(call gr_precompiled,$(1)),$(GR_TUNING) -I$(BUILD)/pch/$(1) -include intrinsics.h)
 
 $(BUILD)/pch/%/intrinsics.h:
 	@mkdir -p $(@D)
 	echo '#include <immintrin.h>' >$@
 
 $(BUILD)/pch/%/intrinsics.h.gch: $(BUILD)/pch/%/intrinsics.h
-	$(call gr_step,CC) $(COMPILE) $(GR_FLAGS_$*) -x c-header -c $< -o $@
+	$(call gr_step,CC) $(COMPILE) $(GR_FLAGS_$*) $(GR_TUNING) -x c-header -c $< -o $@
 
 define gr_variant_rules
 $(BUILD)/obj/%.$(1).o: %.lanes.c | $(call gr_precompiled,$(1))
