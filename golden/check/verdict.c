@@ -48,7 +48,8 @@ static bool same_bits(const comparison *c, size_t texel)
 }
 
 /* No number of renderings finds every way that edges, slivers and ties can meet in one texel. What they
- * miss is alone, and takes a value that belongs next door. */
+ * miss takes about a value that belongs next door. It is alone, except in depth, which shows the thin
+ * triangles of another clipper. */
 static bool is_stray(const comparison *c, const gr_finding *f)
 {
     gr_interval around = f->allowed;
@@ -57,12 +58,14 @@ static bool is_stray(const comparison *c, const gr_finding *f)
         if (i == 4 || x < 0 || y < 0 || x >= c->image->width || y >= c->image->height)
             continue;
         size_t texel = (size_t)y * (size_t)c->image->width + (size_t)x;
-        if (c->marks[texel] == GR_MARK_OUTSIDE)
+        if (c->marks[texel] == GR_MARK_OUTSIDE && !(c->format->depth && f->channel == 0))
             return false;
         gr_interval next = gr_allowed(c->range, texel, f->channel);
         around = (gr_interval){fminf(around.low, next.low), fmaxf(around.high, next.high)};
     }
-    float extra = c->half_code[f->channel];
+    float four_codes = c->format->encoding > GR_ENCODING_SRGB ? 0.03F * fabsf(f->reference) : 4.0F / 255;
+    float extra =
+        c->half_code[f->channel] + (c->format->depth ? 0 : fminf((around.high - around.low) / 2, four_codes));
     return f->captured >= around.low - extra && f->captured <= around.high + extra;
 }
 

@@ -122,6 +122,17 @@ INLINE void blend(const gr_color_write *write, const gr_trial *trial, gr_format 
         }
 }
 
+void gr_clear_nudged(uint32_t words[4], gr_format format_id, const float color[4], const gr_trial *trial)
+{
+    const gr_format_info *format = &format_table[format_id];
+    push pushes[4];
+    make_pushes(pushes, trial, FREE_CONVERSION, format_id, trial->limits.conversion_codes);
+    float nudged[4] = {color[0], color[1], color[2], color[3]};
+    for (int c = 0; c < format->channels && format->encoding != GR_ENCODING_FLOAT; c++)
+        nudged[c] = nudge_color(format, c, splat_f(color[c]), pushes[c])[0];
+    gr_clear_words(words, format_id, nudged);
+}
+
 void gr_write_nudged(const gr_color_write *write, const gr_trial *trial)
 {
     if (format_table[write->format].encoding == GR_ENCODING_FLOAT)

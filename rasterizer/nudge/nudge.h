@@ -13,6 +13,7 @@
 #define gr_nudge_depth_plane GR_IN_VARIANT(gr_nudge_depth_plane)
 #define gr_nudge_depths GR_IN_VARIANT(gr_nudge_depths)
 #define gr_sample_nudged GR_IN_VARIANT(gr_sample_nudged)
+#define gr_clear_nudged GR_IN_VARIANT(gr_clear_nudged)
 #define gr_write_nudged GR_IN_VARIANT(gr_write_nudged)
 
 struct gr_depth_plane;
@@ -29,6 +30,7 @@ void gr_nudge_depths(vf *depths, const vm *live, int vectors, const gr_trial *tr
 /* source is NULL for a lookup of level 0. */
 void gr_sample_nudged(const gr_bound_texture *texture, const gr_lookup *lookup, gr_lod_source *source,
                       gr_sampler_kernel *kernel);
+void gr_clear_nudged(uint32_t words[4], gr_format format, const float color[4], const gr_trial *trial);
 void gr_write_nudged(const gr_color_write *write, const gr_trial *trial);
 
 /* Shaders round to nearest or toward zero. Up and down would not give the same bits everywhere, since

@@ -11,11 +11,13 @@ void gr_run_nudge(gr_run *run, const gr_freedoms *freedoms, uint32_t trial)
                                 .scattered = pair & 2,
                                 .partial = pair % 8 == 7 || pair % 16 == 12,
                                 .truncates = (trial ^ pair >> 2) & 1};
-    for (int pass = 0; pass < run->frame->pass_count; pass++)
-        for (int i = 0; i < run->plans[pass].draw_count; i++) {
-            gr_draw_plan *draw = &run->plans[pass].draws[i];
-            draw->trial = freedoms ? &run->trial : NULL;
+    for (int pass = 0; pass < run->frame->pass_count; pass++) {
+        gr_pass_plan *plan = &run->plans[pass];
+        plan->trial = freedoms ? &run->trial : NULL;
+        for (gr_draw_plan *draw = plan->draws; draw < plan->draws + plan->draw_count; draw++) {
+            draw->trial = plan->trial;
             for (int t = 0; t < draw->shader->texture_count; t++)
-                draw->textures[t]->trial = draw->trial;
+                draw->textures[t]->trial = plan->trial;
         }
+    }
 }

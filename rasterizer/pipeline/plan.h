@@ -65,6 +65,7 @@ typedef struct gr_pass_plan {
     int width, height, tiles_x, tiles_y, samples;
     gr_draw_plan *draws; /* those that can have an effect */
     int draw_count;
+    const struct gr_trial *trial; /* as in its draws */
 } gr_pass_plan;
 
 /* storage is indexed by gr_texture.index. Returns false if memory ran out; the plan, which must

@@ -115,10 +115,15 @@ static void draw_bins(gr_tile *t, const gr_bin *bin)
     set_float_mode(FLOAT_NEAREST);
 }
 
-static void clear_color(const gr_attachment *target, const float color[4], int tile_x, int tile_y)
+static void clear_color(const gr_pass_plan *pass, int index, int tile_x, int tile_y)
 {
+    const gr_attachment *target = &pass->color[index];
+    const float *color = pass->desc->color[index].clear_color;
     uint32_t words[4];
-    gr_clear_words(words, target->format, color);
+    if (NUDGED(pass))
+        gr_clear_nudged(words, target->format, color, pass->trial);
+    else
+        gr_clear_words(words, target->format, color);
     for (int sample = 0; sample < target->surface->samples; sample++)
         for (int plane = 0; plane < target->surface->planes; plane++) {
             vu *to = (vu *)(attachment_tile(target, sample, tile_x, tile_y) + plane * PLANE_WORDS);
@@ -145,7 +150,7 @@ static void draw_tile(const gr_pass_plan *pass, const gr_tile_job *job, int vari
         gr_clear_depth(&t);
     for (int i = 0; job->clear && i < GR_MAX_COLOR_TARGETS; i++)
         if (pass->color[i].surface && pass->desc->color[i].clear)
-            clear_color(&pass->color[i], pass->desc->color[i].clear_color, tile_x, tile_y);
+            clear_color(pass, i, tile_x, tile_y);
     if (job->bins)
         draw_bins(&t, job->bins);
     for (int i = 0; job->resolve && i < GR_MAX_COLOR_TARGETS; i++)

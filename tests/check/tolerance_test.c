@@ -69,6 +69,22 @@ TEST(a_gpu_passes_the_profile_whose_limits_it_keeps)
     }
 }
 
+TEST(a_clear_to_one_half_may_round_either_way)
+{
+    gr_error err;
+    oracle_frame *f = oracle_render(&gr_technique_sketch, NULL, 48, 27, "precision=unorm8");
+    gr_target target = {
+        "normal-depth", {gr_find_texture(f->frame, "normal-depth")}, 0, GR_FORMAT_NONE, 48, 27};
+    target.format = target.view.texture->format;
+    gr_tolerance *tolerance =
+        gr_tolerance_create(test_context(), f->frame, &(gr_subject){&target}, 1, GR_PROFILE_D3D11, &err);
+    CHECK_OK(tolerance, err);
+    CHECK_NEAR(gr_tolerance_range(tolerance, 0)->low[0] * 255, 127, 1e-3);
+    CHECK_NEAR(gr_tolerance_range(tolerance, 0)->high[0] * 255, 128, 1e-3);
+    gr_tolerance_destroy(tolerance);
+    oracle_free(f);
+}
+
 TEST(few_texels_of_a_final_have_a_wide_range)
 {
     fixture f = fixture_make(&gr_technique_deferred, 320, 180, "final", GR_PROFILE_D3D11);

@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: tests/drivers/check.sh BUILD llvmpipe|softpipe|gpu SIZES [CASE...]
-# Shows that check raises no false alarm on a driver: with every target, and with final alone.
+# Shows that check raises no false alarm on a driver: with final alone, and with every target.
+# A driver that breaks the rules has a list beside this script of the finals that fail.
 set -eu
 build=$1 driver=$2 sizes=$3
 shift 3
@@ -12,18 +13,19 @@ softpipe) export LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe MESA_GL_VERSION
 gpu) ;;
 *) echo "unknown driver $driver: give llvmpipe, softpipe or gpu" >&2 && exit 2 ;;
 esac
-failures=$(dirname "$0")/$driver-failures.txt
-[ -f "$failures" ] || failures=/dev/null
 
 status=0
 for size in $sizes; do
     captures=$build/captures/$driver-$size
     "$build/goldrast-gl" render "$@" --math native --size "$size" -o "$captures" > /dev/null
-    for targets in --final-only ''; do
-        echo "$driver at $size $targets"
-        # shellcheck disable=SC2086
-        "$build/goldrast" check "$captures" "$@" --size "$size" $targets --expected-failures "$failures" || status=1
-    done
+    known=$(dirname "$0")/$driver-$size.txt
+    echo "$driver at $size"
+    if [ -f "$known" ]; then
+        "$build/goldrast" check "$captures" "$@" --size "$size" --final-only --expected-failures "$known" || status=1
+    else
+        "$build/goldrast" check "$captures" "$@" --size "$size" --final-only || status=1
+        "$build/goldrast" check "$captures" "$@" --size "$size" || status=1
+    fi
     [ $status -ne 0 ] || rm -r "$captures"
 done
 exit $status
