@@ -43,7 +43,7 @@ typedef struct inclusion {
 
 static void include_row(float *low, float *high, const gr_rgba *texels, int width, int channels, bool first)
 {
-    float packed[4 * GR_AREA_SIZE + 4];
+    float packed[3 * GR_AREA_SIZE + 4] = {0};
     const float *values = channels == 4 ? (const float *)texels : packed;
     for (int x = 0; channels < 4 && x < width; x++)
         store_f(packed + x * channels, texels[x]);
