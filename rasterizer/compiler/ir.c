@@ -30,12 +30,18 @@ static bool equal(const instruction *a, const instruction *b)
     return true;
 }
 
+/* A fetch in a branch stays apart from an equal one before it, so that its channels are read only there. */
+static bool is_at_hand(const program *p, const instruction *x)
+{
+    return x->op == OP_FETCH ? x->block == p->current : !(x->block && x->block->closed);
+}
+
 instruction *gr_emit(program *p, instruction model)
 {
     bool pure = model.op < OP_IF;
     instruction **bucket = &p->buckets[hash(&model) % BUCKETS];
     for (instruction *x = *bucket; pure && x; x = x->next_in_bucket)
-        if (!(x->block && x->block->closed) && equal(x, &model))
+        if (is_at_hand(p, x) && equal(x, &model))
             return x;
     if (p->all.count == MAX_INSTRUCTIONS)
         gr_refuse(p->at, "the shader grows past %d operations once its calls are inlined", MAX_INSTRUCTIONS);

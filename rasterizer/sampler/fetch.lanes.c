@@ -60,11 +60,28 @@ void gr_write_missing_channels(const gr_bound_texture *texture, const gr_lookup 
             lookup->out[channel][vector] = splat_f(channel == 3 ? 1 : 0);
 }
 
+/* The pixels at a block's corners usually find the few blocks of texels that all its pixels read. */
+INLINE vi load_points(const uint32_t *plane, const vi *offset)
+{
+    if (LANES < 16)
+        return load_word(plane, offset, sizeof *plane);
+    vi block = *offset & -LANES, word = splat_i(0);
+    vm found = mask_none();
+    UNROLL
+    for (int corner = 0; corner < LANES; corner += 5) {
+        uint32_t start = lanes_in_memory(offset)[corner] & (uint32_t)-LANES;
+        vm here = eq_i(block, splat_i((int32_t)start));
+        word = select_i(here, permute_i(load_i(plane + start), *offset), word);
+        found |= here;
+    }
+    return all(found) ? word : load_word(plane, offset, sizeof *plane);
+}
+
 static void read_plane(vi *words, const uint32_t *plane, const point_places *places, int32_t outside)
 {
     EACH_MEMBER (vector, places->vectors)
-        words[vector] = select_i(places->outside[vector], splat_i(outside),
-                                 load_word(plane, &places->offset[vector], sizeof *plane));
+        words[vector] =
+            select_i(places->outside[vector], splat_i(outside), load_points(plane, &places->offset[vector]));
 }
 
 static void read_rows(const word_rows *rows, const gr_bound_texture *t, const point_places *places,

@@ -132,6 +132,9 @@ filter_any_floats(const footprint *prints, const tap_values *values, int count, 
 INLINE vf filter_floats(const footprint *prints, const tap_values *values, int count, int slices)
 {
     const vf *tap = values->tap;
+    vi unequal = ((vi)tap[0] ^ (vi)tap[1]) | ((vi)tap[0] ^ (vi)tap[2]) | ((vi)tap[0] ^ (vi)tap[3]);
+    if (count == 1 && !any(nonzero(unequal) | is_nan(tap[0]) | is_minus_zero(tap[0])))
+        return tap[0] + 0.0F; /* a flat area, such as what was only cleared; the addition flushes denormals */
     if (count == 1 && all(is_finite(tap[0] + tap[1] + tap[2] + tap[3]) & mask_not(is_minus_zero(tap[0]))))
         return sum_one_footprint(prints, values);
     return filter_any_floats(prints, values, count, slices, false);

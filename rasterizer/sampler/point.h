@@ -6,9 +6,9 @@
 #include "rasterizer/sampler/window.h"
 
 typedef struct point_places {
-    uint64_t vectors; /* the set of those that are to be read */
     vi offset[BATCH_VECTORS];
     vm outside[BATCH_VECTORS];
+    uint64_t vectors; /* the set of those that are to be read */
 } point_places;
 
 #define gr_read_points GR_IN_VARIANT(gr_read_points)

@@ -10,10 +10,12 @@ uniform sampler2D tint_3;
 // Multiplies by a layer if the receiver is beyond it. If not, it is before the later ones too.
 bool pass_through(sampler2D layer, ivec2 texel, float z_receiver, inout vec3 tint)
 {
-    vec4 glass = texelFetch(layer, texel, 0);
-    bool beyond = z_receiver > glass.a;
-    if (beyond)
-        tint *= glass.rgb;
+    float z_glass = texelFetch(layer, texel, 0).a;
+    bool beyond = z_receiver > z_glass;
+    if (beyond) {
+        vec3 glass = texelFetch(layer, texel, 0).rgb;
+        tint *= glass;
+    }
     return beyond;
 }
 

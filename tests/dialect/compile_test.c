@@ -86,6 +86,17 @@ TEST(includes_are_read_once_and_files_as_people_save_them)
     CHECK_CONTAINS(test_read(test_path("out.d"), NULL), "out.c: bad.shader part.glsl\npart.glsl:\n");
 }
 
+TEST(shadow_lookups_that_differ_only_in_their_offsets_become_one_call)
+{
+    write_text("bad.shader", "uniform sampler2DShadow map; out vec4 color;\n" VERTEX
+                             "#define TAP(x) textureLodOffset(map, gl_FragCoord.xyz, 0.0, ivec2(x, 1))\n"
+                             "void fragment() { color.x = TAP(-1) + TAP(0) + TAP(1); }");
+    CHECK_RUN(0, COMPILE);
+    const char *code = test_read(test_path("out.c"), NULL);
+    CHECK_CONTAINS(code, "gr_compare_around(");
+    CHECK_CONTAINS(code, "_row}, }, 3);");
+}
+
 TEST(a_fetch_at_the_own_pixel_becomes_one_load_per_batch)
 {
     write_text("bad.shader",
