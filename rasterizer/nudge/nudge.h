@@ -5,7 +5,7 @@
 #include "rasterizer/nudge/trial.h"
 #include "rasterizer/output/output.h"
 #include "rasterizer/pipeline/plan.h"
-#include "rasterizer/sampler/sample.h"
+#include "rasterizer/shading/shader_abi.h"
 
 #define NUDGED(holder) __builtin_expect((holder)->trial != NULL, 0)
 
@@ -39,6 +39,13 @@ INLINE void enter_shader(const gr_draw_plan *draw)
 {
     if (NUDGED(draw) && draw->trial->truncates)
         set_float_mode(FLOAT_TOWARD_ZERO);
+}
+
+INLINE gr_derivatives derivatives_of(const gr_draw_plan *draw)
+{
+    if (!NUDGED(draw) || draw->trial->pair % 2 == 0)
+        return DERIVATIVES_FINE;
+    return draw->trial->opposite ? DERIVATIVES_FROM_LAST : DERIVATIVES_FROM_FIRST;
 }
 
 INLINE void leave_shader(const gr_draw_plan *draw)

@@ -59,6 +59,7 @@ static NOINLINE void shade(gr_tile *t, int vectors)
         .uniforms = draw->draw->uniforms,
         .textures = (const gr_bound_texture *const *)draw->textures,
         .places = &batch->places,
+        .derivatives = derivatives_of(draw),
         .live = live,
         .coord = batch->coord,
         .front = batch->front,

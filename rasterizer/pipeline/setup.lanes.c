@@ -195,7 +195,7 @@ static void solve_planes(gr_depth_plane *planes, const factors *f, vf (*values)[
     for (int k = 0; k < count; k++) {
         constant[k] = all(eq_f(values[k][0], values[k][1]) & eq_f(values[k][0], values[k][2]));
         if (constant[k])
-            planes[k] = (gr_depth_plane){.c = values[k][0]};
+            planes[k] = (gr_depth_plane){.c = values[k][0] + 0.0F}; /* the adders never give -0 */
         else
             solve_slopes(&planes[k], f, values[k]);
     }

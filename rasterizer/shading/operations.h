@@ -58,10 +58,11 @@ RARE vf tiny_difference_f(vf a, vf b)
     return select_f(is_denormal, (vf)(units | ((vi)difference & INT32_MIN)), difference * 0x1p-64F);
 }
 
-/* A fine derivative: `step` is 1 along x and 2 along y. GPUs keep denormals in this one subtraction. */
-INLINE vf quad_difference_f(vf a, int step)
+/* `step` is 1 along x and 2 along y. GPUs keep denormals in this one subtraction. */
+INLINE vf quad_difference_f(vf a, int step, gr_derivatives kind)
 {
-    vf second = permute_f(a, lane_index() | step), first = permute_f(a, lane_index() & ~step);
+    vi pixel = kind == DERIVATIVES_FINE ? lane_index() & 3 : splat_i(kind == DERIVATIVES_FROM_FIRST ? 0 : 3);
+    vf second = shuffle_quads(a, pixel | step), first = shuffle_quads(a, pixel & ~step);
     vm tiny = lt_u((((vu)second | (vu)first) & INT32_MAX) - 1, splat_u(0x0fffffff));
     return any(tiny) ? select_f(tiny, tiny_difference_f(second, first), second - first) : second - first;
 }

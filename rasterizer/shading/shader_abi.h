@@ -17,11 +17,19 @@ typedef struct gr_vertex_batch {
     struct gr_tracer *tracer;
 } gr_vertex_batch;
 
+/* Ours are fine. A tolerance trial may take coarse ones, from a quad's first or last row and column. */
+typedef enum gr_derivatives {
+    DERIVATIVES_FINE,
+    DERIVATIVES_FROM_FIRST,
+    DERIVATIVES_FROM_LAST
+} gr_derivatives;
+
 typedef struct gr_fragment_batch {
     int count; /* vectors */
     const void *uniforms;
     const gr_bound_texture *const *textures;
     const gr_places *places;
+    gr_derivatives derivatives;
     vm *live;            /* covered lanes, which discard clears; the others are helpers */
     const gr_row *coord; /* gl_FragCoord, where gr_shader.reads_xy, reads_z and reads_w ask for it */
     const vf *front;     /* the integers -1 and 0, if reads_facing */
