@@ -55,7 +55,7 @@ static void check_sweep(sweep s)
         }
         run(s.which);
         for (int i = 0; i < FRAGMENTS; i++) {
-            double x = call.given[i][0].f, exact = s.exact(x, call.given[i][1].f);
+            double x = (double)call.given[i][0].f, exact = s.exact(x, (double)call.given[i][1].f);
             double ulps = fabs((double)call.result[i][s.channel].f - exact) / ldexp(1, ilogb(exact) - 23);
             CHECK_THAT(exact == 0 || ulps <= s.most_ulps, "%s(%.9g) is off by %.2f ULP", s.name, x, ulps);
         }

@@ -24,7 +24,7 @@ static oracle_frame *render(gr_scene *scene, const char *assignments)
 static double density_above(const gr_scene *scene, oracle_vec p, double *rim_distance)
 {
     double sum = 0;
-    *rim_distance = INFINITY;
+    *rim_distance = HUGE_VAL;
     for (const gr_particle *ball = scene->particles; ball < scene->particles + scene->particle_count;
          ball++) {
         oracle_vec offset = oracle_sub(ORACLE_VEC(ball->position), p);

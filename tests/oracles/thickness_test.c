@@ -38,8 +38,8 @@ typedef enum measure { PATH, Z_EXTENT, HULL } measure;
 static double measure_ray(const oracle_frame *frame, double x, double y, measure how)
 {
     oracle_ray ray = oracle_camera_ray(frame->world, x, y);
-    double t_n = ray.near, t_o = INFINITY, length = 0, entry = 0;
-    ray.far = INFINITY;
+    double t_n = ray.near, t_o = HUGE_VAL, length = 0, entry = 0;
+    ray.far = HUGE_VAL;
     oracle_hit opaque = oracle_cast(frame->world, ray, ~VOLUMES), hits[MOST_HITS];
     if (opaque.object && how != Z_EXTENT)
         t_o = opaque.t;
@@ -179,7 +179,7 @@ static double material_along_sun(const oracle_frame *frame, oracle_vec point)
 {
     oracle_ray ray = oracle_ray_to_light(&frame->scene->lights[0], point);
     if (oracle_cast(frame->world, ray, ~VOLUMES).object)
-        return INFINITY;
+        return HUGE_VAL;
     ray.near = -10;
     oracle_hit hits[MOST_HITS];
     double s = 0;
