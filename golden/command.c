@@ -9,25 +9,8 @@
 #include <string.h>
 
 static const gr_command *const commands[] = {
-    &gr_command_list,
-
-    &gr_command_render,
-
-    &gr_command_verify,
-
-    &gr_command_check,
-
-    &gr_command_diff,
-
-    &gr_command_info,
-
-    &gr_command_export,
-
-    &gr_command_pixel,
-
-    &gr_command_watch,
-
-    &gr_command_inspect,
+    &gr_command_list, &gr_command_render, &gr_command_verify, &gr_command_check, &gr_command_diff,
+    &gr_command_info, &gr_command_export, &gr_command_pixel,  &gr_command_watch, &gr_command_inspect,
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof(const gr_command *) };
 
