@@ -17,7 +17,7 @@ INLINE void store_split(float *high, float *low, wide term)
 /* Tabulates from pixel `first` up to `end`, for a plane whose origin is at pixel `origin`. */
 INLINE void tabulate(gr_terms *terms, float slope, double constant, int origin, int first, int end)
 {
-    vd coarse = splat_d((double)slope), fine = splat_d((double)(int32_t)(slope * 0.0625F));
+    vd coarse = splat_d((double)slope), fine = low_d(trunc_f(splat_f(slope * 0.0625F)));
     wide to_sample = widen(to_float((lane_index() & 1) * 16 - 8));
     for (int at = first; at < end; at += LANES) {
         wide to_centre = widen(to_float((lane_index() + (at - origin)) | 1)), term;
