@@ -12,6 +12,8 @@ static void replay_export(const char *name)
     CHECK_RUN(0, "goldrast export %s" SIZE " -o export", name);
     CHECK_RUN(0, "python3 \"$ROOT/tests/export/replay.py\" export final.png");
 
+    CHECK_RUN(0, "goldrast check %s final.png" SIZE, name);
+
     /* The same driver with the same commands: only compiling the options in may move a rounding. */
     CHECK_RUN(0, "goldrast-gl render %s" SIZE " --math native -o gl", name);
     CHECK_RUN(0, "goldrast diff gl/%s/final.png final.png --abs 0.004", name);
@@ -20,4 +22,9 @@ static void replay_export(const char *name)
 TEST(an_export_of_deferred_replays_from_its_files_alone)
 {
     replay_export("deferred");
+}
+
+TEST(an_export_with_a_shadow_map_replays_from_its_files_alone)
+{
+    replay_export("shadow-map");
 }
