@@ -4,6 +4,11 @@
 
 #include <immintrin.h>
 
+/* Without optimisation some of gcc's intrinsics are macros that trip this warning themselves. */
+#if !defined(__OPTIMIZE__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
+
 typedef __mmask16 vm;
 
 INLINE vm lt_f(vf a, vf b)
