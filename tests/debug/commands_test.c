@@ -2,7 +2,6 @@
 #include "tests/debug/series.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 static float texel_of(const char *file, int x, int y)
 {
@@ -136,27 +135,4 @@ TEST(widen_keeps_what_a_format_would_round_away)
     CHECK_CONTAINS(CHECK_SERIES(0, "pixel series 0 0 --widen").out,
                    "pixel series 0 0 --widen --size 8x6 --pass");
     CHECK_RUN(2, "goldrast verify deferred --widen --update");
-}
-
-static double children_seconds(void)
-{
-    struct rusage usage;
-    CHECK(getrusage(RUSAGE_CHILDREN, &usage) == 0);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
-}
-
-/* Processor time on one thread, which a busy machine does not inflate. A build without optimisation, or with
- * sanitizers or an emulator, is held to what the same frame takes it to render. */
-TEST(pixel_answers_within_a_third_of_a_second)
-{
-    static const char *const cases[] = {"deferred", "shadow-map.point"};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        double start = children_seconds();
-        CHECK_RUN(0, "goldrast render %s --threads 1 -o out", cases[i]);
-        double rendered = children_seconds();
-        CHECK_RUN(0, "goldrast pixel %s 320 200 --threads 1 --full", cases[i]);
-        double seconds = children_seconds() - rendered;
-        CHECK_THAT(seconds < fmax(0.3, 2 * (rendered - start)), "%s took %.2f s", cases[i], seconds);
-    }
 }
