@@ -202,9 +202,4 @@ INLINE void gather_four_strided(vi out[4], const void *words, const int32_t *ind
     transpose_quads(out);
 }
 
-INLINE void gather_four(vi out[4], const void *words, const int32_t index[LANES])
-{
-    gather_four_strided(out, words, index, 1);
-}
-
 #endif

@@ -233,9 +233,9 @@ INLINE int list_band(gr_large *large, int count, const spans *s, band b, int y)
     for (int part = 0; part < PARTS; part++) {
         vi pixel = lane_index() + part * LANES;
         left[part] =
-            (vi)shuffle_quads(repeat_quad((const float *)s->left + y), OFFSET_Y(pixel)) - OFFSET_X(pixel);
+            (vi)shuffle_quads(repeat_quad((const float *)s->left + y), PLANE_Y(pixel)) - PLANE_X(pixel);
         right[part] =
-            (vi)shuffle_quads(repeat_quad((const float *)s->right + y), OFFSET_Y(pixel)) - OFFSET_X(pixel);
+            (vi)shuffle_quads(repeat_quad((const float *)s->right + y), PLANE_Y(pixel)) - PLANE_X(pixel);
     }
     vi column = splat_i(b.left & ~3);
     for (int x = b.left & ~3; x < b.right; x += 4, column += 4) {

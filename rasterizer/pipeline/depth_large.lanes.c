@@ -28,7 +28,7 @@ static NOINLINE void tabulate_steps(gr_tile *t, float unit)
     tabulate(&table.rows, t->setup.depth.b[t->large.lane] / unit, 0, 4, 0, 8);
     UNROLL
     for (int i = 0; i < 64 / LANES; i++) {
-        int offset = block_offset(i * LANES), x = OFFSET_X(offset), y = OFFSET_Y(offset);
+        int offset = block_offset(i * LANES), x = PLANE_X(offset), y = PLANE_Y(offset);
         blocks->steps_high[i] = add_terms(table.columns.high + x, table.rows.high + y);
         blocks->steps_low[i] = add_terms(table.columns.low + x, table.rows.low + y);
     }

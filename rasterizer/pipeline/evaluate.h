@@ -34,7 +34,7 @@ INLINE gr_group load_group(const gr_tile *t, vi where)
 {
     if (QUADS > 1)
         where = permute_i(where, (lane_index() & 3) * QUADS + (lane_index() >> 2));
-    return (gr_group){where >> LANE_SHIFT, OFFSET_X(where) + t->x, OFFSET_Y(where) + t->y};
+    return (gr_group){where >> LANE_SHIFT, PLANE_X(where) + t->x, PLANE_Y(where) + t->y};
 }
 
 /* Multiplies, and turns four vectors that hold a pixel of each quad into four of whole quads. */

@@ -59,7 +59,7 @@ static void interpolate_depth(gr_tile *t, vi where, gr_row row, int quad, const 
 
 INLINE void store_position(gr_tile *t, vi where, int quad)
 {
-    vf x = to_float(OFFSET_X(where) + t->x), y = to_float(OFFSET_Y(where) + t->y);
+    vf x = to_float(PLANE_X(where) + t->x), y = to_float(PLANE_Y(where) + t->y);
     vf right = to_float(lane_index() & 1) + 0.5F, down = to_float(lane_index() >> 1 & 1) + 0.5F;
     UNROLL
     for (int i = 0; i < 4; i++) {

@@ -82,8 +82,8 @@ static void append_stretch(gr_tile *t, int first, int count)
     int lane = t->large.lane, planes = draw->varyings - shader->varying_counts[GR_FLAT];
     batch->quads += count * QUADS;
     for (int v = 0; v < count; v += LANES) {
-        store_i(x + v, OFFSET_X(load_i(s.offset + v)));
-        store_i(y + v, OFFSET_Y(load_i(s.offset + v)));
+        store_i(x + v, PLANE_X(load_i(s.offset + v)));
+        store_i(y + v, PLANE_Y(load_i(s.offset + v)));
     }
     for (int v = 0; v < count; v++) {
         vi4 quads = (vi4){0, 4, 8, 12} + s.offset[v];
@@ -92,8 +92,8 @@ static void append_stretch(gr_tile *t, int first, int count)
         batch->live[s.to + v] = t->large.live[first + v];
     }
     if (shader->reads_xy) {
-        fill_position(batch->coord[0], s, x, OFFSET_X(lane_index()) + t->x);
-        fill_position(batch->coord[1], s, y, OFFSET_Y(lane_index()) + t->y);
+        fill_position(batch->coord[0], s, x, PLANE_X(lane_index()) + t->x);
+        fill_position(batch->coord[1], s, y, PLANE_Y(lane_index()) + t->y);
     }
     if (shader->reads_z)
         gr_large_depths(t, batch->coord[2] + s.to, s.offset, count);

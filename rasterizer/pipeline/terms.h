@@ -33,8 +33,8 @@ INLINE void tabulate(gr_terms *terms, float slope, double constant, int origin, 
 /* One part of the sums of the vector whose first pixel is at these terms. */
 INLINE vf add_terms(const float *column, const float *row)
 {
-    return shuffle_quads(repeat_quad(column), OFFSET_X(lane_index())) +
-           shuffle_quads(repeat_quad(row), OFFSET_Y(lane_index()));
+    return shuffle_quads(repeat_quad(column), PLANE_X(lane_index())) +
+           shuffle_quads(repeat_quad(row), PLANE_Y(lane_index()));
 }
 
 #endif

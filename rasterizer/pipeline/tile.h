@@ -127,10 +127,6 @@ INLINE const uint8_t *sample_position(int samples, int sample)
     return positions[samples - 1 + sample];
 }
 
-/* The pixel of the tile at an offset in a plane, for scalars and for lanes. */
-#define OFFSET_X(offset) (((offset) >> 2 & 60) | ((offset) >> 1 & 2) | ((offset)&1))
-#define OFFSET_Y(offset) (((offset) >> 6 & 60) | ((offset) >> 2 & 2) | ((offset) >> 1 & 1))
-
 /* Where the i-th word of an 8x8 block lies from its first. */
 INLINE int block_offset(int i)
 {
