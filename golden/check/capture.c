@@ -4,6 +4,7 @@
 #include "golden/tolerance/range.h"
 #include "rasterizer/files/file.h"
 #include <math.h>
+#include <string.h>
 
 /* A float with a five-bit exponent, and a sign if it has 16 bits. */
 static uint32_t small_float_code(float value, int bits)

@@ -4,6 +4,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 /* Keeps the targets in the order that the frame finishes them. */

@@ -10,7 +10,7 @@ typedef struct cells {
     int across, down;
 } cells;
 
-static void join(gr_region *region, gr_region other)
+void gr_join_regions(gr_region *region, gr_region other)
 {
     if (!region->texels) {
         *region = other;
@@ -35,7 +35,7 @@ static gr_region flood(const cells *grid, int start)
             int cell = y * grid->across + x;
             if (x < 0 || y < 0 || x >= grid->across || y >= grid->down || !grid->at[cell].texels)
                 continue;
-            join(&region, grid->at[cell]);
+            gr_join_regions(&region, grid->at[cell]);
             grid->at[cell].texels = 0;
             grid->stack[depth++] = cell;
         }
@@ -66,7 +66,8 @@ bool gr_find_regions(gr_verdict *verdict, const uint8_t *marks, gr_mark mark, in
     for (int y = 0; ok && y < height; y++)
         for (int x = 0; x < width; x++)
             if (*marks++ == mark)
-                join(&grid.at[y / CELL_SIZE * grid.across + x / CELL_SIZE], (gr_region){x, y, 1, 1, 1});
+                gr_join_regions(&grid.at[y / CELL_SIZE * grid.across + x / CELL_SIZE],
+                                (gr_region){x, y, 1, 1, 1});
     for (int cell = 0; ok && cell < count; cell++)
         if (grid.at[cell].texels)
             keep_if_large(verdict, flood(&grid, cell));

@@ -40,14 +40,15 @@ typedef struct gr_verdict {
 } gr_verdict;
 
 /* What became of a texel. */
-typedef enum gr_mark { GR_MARK_EQUAL, GR_MARK_ALLOWED, GR_MARK_IN_BAD_BLOCK, GR_MARK_OUTSIDE } gr_mark;
+typedef enum gr_mark { GR_MARK_PASSED, GR_MARK_IN_BAD_BLOCK, GR_MARK_OUTSIDE } gr_mark;
 
 /* Values are compared as gr_decode_texels gives them, so the image may have any format.
  * marks is optional, and gets a gr_mark per texel of the target. Fails only for lack of memory. */
 bool gr_compare_to_range(gr_verdict *verdict, uint8_t *marks, const gr_range *range, const gr_image *image,
                          gr_error *err);
 
-/* The same, but a near miss is only believed once the tolerance has been refined. This is the verdict. */
+/* The same, but a near miss is only believed once the tolerance has been refined around it. This is the
+ * verdict. */
 bool gr_judge(gr_verdict *verdict, gr_tolerance *tolerance, int subject, const gr_image *image,
               gr_error *err);
 

@@ -102,14 +102,8 @@ static bool make_marks(gr_image *marks, const gr_target_check *check, gr_error *
     gr_verdict again;
     if (!gr_image_create(marks, GR_FORMAT_R8, check->target->width, check->target->height, err))
         return false;
-    if (check->verdict.passed || check->verdict.wrong_size)
-        return true;
-    uint8_t *at = marks->texels;
-    if (!gr_compare_to_range(&again, at, check->range, &check->capture, err))
-        return false;
-    for (size_t i = 0, count = texel_count(marks); i < count; i++)
-        at[i] = at[i] == GR_MARK_ALLOWED ? 0 : at[i];
-    return true;
+    return check->verdict.passed || check->verdict.wrong_size ||
+           gr_compare_to_range(&again, marks->texels, check->range, &check->capture, err);
 }
 
 /* Keeps the top left texel of each square, so that every value shown is still exact. */

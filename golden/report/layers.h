@@ -9,7 +9,7 @@ typedef enum gr_layer {
     GR_LAYER_CAPTURE,
     GR_LAYER_LOW, /* the ends of each texel's range */
     GR_LAYER_HIGH,
-    GR_LAYER_MARKS, /* the gr_mark of each texel that fails, and 0 elsewhere */
+    GR_LAYER_MARKS, /* the gr_mark of each texel */
     GR_LAYER_COUNT
 } gr_layer;
 

@@ -3,7 +3,7 @@
 
 const URGENCY = ['FAIL', 'ERROR', 'XPASS', 'xfail', 'ok'];
 const TABS = ['reference', 'capture', 'difference', 'tolerance', 'failures'];
-const MARKS = {2: ['in an area that fails as a whole', [1, 0.7, 0]], 3: ['outside its range', [1, 0.1, 0.1]]};
+const MARKS = {1: ['in an area that fails as a whole', [1, 0.7, 0]], 2: ['outside its range', [1, 0.1, 0.1]]};
 
 function unpack(number) {
     return new GrImage().unpack(JSON.parse(document.getElementById('image-' + number).textContent));

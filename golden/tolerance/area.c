@@ -1,6 +1,6 @@
 #include "golden/tolerance/area.h"
 #include "golden/support/span.h"
-#include <math.h>
+#include "golden/tolerance/statistics.h"
 
 static int areas_along(int size)
 {
@@ -17,11 +17,27 @@ int gr_area_count(const gr_image *image)
     return areas_along(image->width) * areas_along(image->height);
 }
 
+int gr_area_rows(const gr_image *image)
+{
+    return areas_along(image->height);
+}
+
 gr_area gr_area_at(const gr_image *image, int index)
 {
     int across = areas_along(image->width), x = index % across * GR_AREA_SIZE,
         y = index / across * GR_AREA_SIZE;
     return (gr_area){index, x, y, cut_short(x, image->width), cut_short(y, image->height)};
+}
+
+gr_area gr_area_holding(const gr_image *image, int x, int y)
+{
+    return gr_area_at(image, y / GR_AREA_SIZE * areas_along(image->width) + x / GR_AREA_SIZE);
+}
+
+bool gr_area_is_within(gr_area area, gr_rect window)
+{
+    return !window.enabled || (area.x >= window.x && area.x < window.x + window.width && area.y >= window.y &&
+                               area.y < window.y + window.height);
 }
 
 static const uint8_t *row_of(const gr_image *image, gr_area area, int y)
@@ -38,34 +54,53 @@ bool gr_same_area(const gr_image *a, const gr_image *b, gr_area area)
     return same;
 }
 
-static gr_rgba block_spread(const gr_area_values *values, int left, int top)
+/* Inlined with a constant size, which makes each copy one move. */
+INLINE void gather_texels(gr_plane *planes, const gr_image *image, gr_area area, size_t bytes)
 {
-    gr_rgba least = splat_f(INFINITY), greatest = -least;
-    for (int y = top; y < top + GR_BLOCK_SIZE; y++) {
-        UNROLL
-        for (int x = 0; x < GR_BLOCK_SIZE; x++) {
-            least = gr_lesser(least, values->texels[y][left + x]);
-            greatest = gr_greater(greatest, values->texels[y][left + x]);
-        }
+    const uint8_t *row = row_of(image, area, 0);
+    for (int y = 0; y < area.height; y++, row += (size_t)image->width * bytes) {
+        int x = 0;
+        for (; bytes == 4 && x + 2 <= area.width; x += 2)
+            memcpy(&planes[0][gr_area_place(0, y) + 2 * x], row + (size_t)x * bytes, 2 * bytes);
+        for (; x < area.width; x++)
+            for (size_t plane = 0; 4 * plane < bytes; plane++)
+                memcpy(&planes[plane][gr_area_place(x, y)], row + (size_t)x * bytes + 4 * plane,
+                       bytes < 4 ? bytes : 4);
     }
-    return greatest - least;
 }
 
-void gr_read_area(gr_area_values *values, const gr_image *image, gr_area area)
+void gr_gather_area(gr_plane *planes, const gr_image *image, gr_area area)
 {
-    gr_rgba sum = {0};
-    for (int y = 0; y < area.height; y++) {
-        gr_decode_texels((float *)values->texels[y], image->format, row_of(image, area, y),
-                         (size_t)area.width);
-        gr_rgba row = {0}; /* differences keep the last bits of depth */
-        for (int x = 0; x < area.width; x++)
-            row += values->texels[y][x] - values->texels[0][0];
-        sum += row;
-    }
-    values->mean = values->texels[0][0] + sum / (float)(area.width * area.height);
-    for (int block = 0; block < GR_AREA_BLOCKS; block++) {
-        int left = block % GR_BLOCKS_ACROSS * GR_BLOCK_SIZE, top = block / GR_BLOCKS_ACROSS * GR_BLOCK_SIZE;
-        bool whole = left + GR_BLOCK_SIZE <= area.width && top + GR_BLOCK_SIZE <= area.height;
-        values->spread[block] = whole ? block_spread(values, left, top) : splat_f(0);
+    const gr_format_info *format = gr_format_describe(image->format);
+    if (format->bytes < 4 || area.width * area.height < GR_AREA_TEXELS)
+        memset(planes, 0, (size_t)plane_count(format) * sizeof *planes);
+    if (format->bytes == 4)
+        gather_texels(planes, image, area, 4);
+    else if (format->bytes == 8)
+        gather_texels(planes, image, area, 8);
+    else
+        gather_texels(planes, image, area, (size_t)format->bytes);
+}
+
+static void fill_area(gr_area_values *values, float value)
+{
+    *values = (gr_area_values){.mean = value};
+    for (int at = 0; at < GR_AREA_TEXELS; at++)
+        values->texels[at] = value;
+}
+
+void gr_read_area(gr_area_values *values, int channels, const gr_image *image, gr_area area)
+{
+    const gr_format_info *format = gr_format_describe(image->format);
+    gr_plane planes[4];
+    gr_gather_area(planes, image, area);
+    for (int c = 0; c < channels; c++) {
+        if (c >= format->channels) {
+            fill_area(&values[c], c == 3 ? 1 : 0);
+            continue;
+        }
+        area_field field = field_of(format, c);
+        decode_area(&values[c], field, planes[field.plane], area);
+        find_spreads(&values[c], area);
     }
 }

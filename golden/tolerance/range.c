@@ -1,5 +1,6 @@
 #include "golden/tolerance/range.h"
-#include <math.h>
+#include "golden/tolerance/envelope.h"
+#include "golden/tolerance/statistics.h"
 #include <stdlib.h>
 
 /* Renderings only sample the outcomes, so a range reaches past them by a share of their span, and by at
@@ -19,170 +20,227 @@ float gr_code_scale(const gr_format_info *format, int channel)
     return (float)((1 << (format->bits[channel] - (format->encoding == GR_ENCODING_SNORM))) - 1);
 }
 
-float gr_format_step(const gr_format_info *format, int channel, float value)
+/* A step is this share of a value, and no less than the least. */
+typedef struct step_rule {
+    float share, least;
+} step_rule;
+
+static step_rule step_rule_of(const gr_format_info *format, int channel)
 {
     float scale = gr_code_scale(format, channel);
     if (scale > 0 || format->depth)
-        return scale > 0 ? 1 / scale : 0x1p-24F;
+        return (step_rule){0, scale > 0 ? 1 / scale : 0x1p-24F};
     if (format->encoding == GR_ENCODING_FLOAT)
-        return fabsf(value) * float_arithmetic;
+        return (step_rule){float_arithmetic, 0};
     int fraction_bits = format->bits[channel] - 5 - (format->encoding == GR_ENCODING_HALF);
-    return fmaxf(fabsf(value), 0x1p-14F) / (float)(1 << fraction_bits);
+    float share = 1 / (float)(1 << fraction_bits);
+    return (step_rule){share, 0x1p-14F * share};
 }
 
-static size_t texel_count(const gr_range *range)
+INLINE vf step_at(step_rule rule, vf values)
 {
-    return (size_t)range->reference.width * (size_t)range->reference.height;
+    return greater(splat_f(rule.least), abs_f(values) * rule.share);
+}
+
+float gr_format_step(const gr_format_info *format, int channel, float value)
+{
+    return step_at(step_rule_of(format, channel), splat_f(value))[0];
 }
 
 typedef struct inclusion {
-    gr_range *range;
-    const gr_image *image;
-    bool first;
+    const gr_range *range;
+    const gr_surface *rendering; /* NULL for the reference */
+    gr_rect window;
 } inclusion;
 
-static void include_row(float *low, float *high, const gr_rgba *texels, int width, int channels, bool first)
+/* A task is a row of areas, so that threads keep to memory of their own. */
+static void include_row(void *user, size_t row, int thread)
 {
-    float packed[3 * GR_AREA_SIZE + 4] = {0};
-    const float *values = channels == 4 ? (const float *)texels : packed;
-    for (int x = 0; channels < 4 && x < width; x++)
-        store_f(packed + x * channels, texels[x]);
-    int count = width * channels, i = 0;
-    for (; !first && i + 4 <= count; i += 4) {
-        store_f(low + i, gr_lesser(load_f(low + i), load_f(values + i)));
-        store_f(high + i, gr_greater(load_f(high + i), load_f(values + i)));
-    }
-    for (; i < count; i++) {
-        low[i] = first || values[i] < low[i] ? values[i] : low[i];
-        high[i] = first || values[i] > high[i] ? values[i] : high[i];
-    }
-}
-
-static void include_area(void *user, size_t index, int thread)
-{
+    static const gr_envelope_kernels *const variants[GR_VARIANT_COUNT] = {
+        GR_VARIANTS(&, gr_envelope_kernels)};
     const inclusion *job = user;
-    gr_range *range = job->range;
-    gr_area area = gr_area_at(job->image, (int)index);
-    if (!job->first && gr_same_area(job->image, &range->reference, area))
-        return;
-    gr_area_values values;
-    gr_read_area(&values, job->image, area);
-    for (int y = 0; y < area.height; y++) {
-        size_t at =
-            ((size_t)(area.y + y) * (size_t)job->image->width + (size_t)area.x) * (size_t)range->channels;
-        include_row(range->low + at, range->high + at, values.texels[y], area.width, range->channels,
-                    job->first);
+    const gr_range *range = job->range;
+    const gr_envelope_kernels *kernels = variants[gr_context_isa(range->ctx)];
+    for (int x = 0; x < range->reference.width; x += GR_AREA_SIZE) {
+        gr_area area = gr_area_holding(&range->reference, x, (int)row * GR_AREA_SIZE);
+        if (!job->rendering)
+            kernels->begin(range->envelope, area, &range->reference);
+        else if (gr_area_is_within(area, job->window))
+            kernels->widen(range->envelope, area, job->rendering);
     }
-    gr_area_range *known = &range->areas[index];
-    known->low_mean = job->first ? values.mean : gr_lesser(known->low_mean, values.mean);
-    known->high_mean = job->first ? values.mean : gr_greater(known->high_mean, values.mean);
-    for (int i = 0; i < GR_AREA_BLOCKS; i++)
-        known->least_spread[i] =
-            job->first ? values.spread[i] : gr_lesser(known->least_spread[i], values.spread[i]);
     (void)thread;
 }
 
-void gr_range_include(gr_range *range, gr_context *ctx, const gr_image *image)
+void gr_range_include(gr_range *range, const gr_surface *rendering, gr_rect window)
 {
-    gr_parallel(ctx, (size_t)gr_area_count(image), include_area, &(inclusion){range, image, false});
+    gr_parallel(range->ctx, (size_t)gr_area_rows(&range->reference), include_row,
+                &(inclusion){range, rendering, window});
 }
 
 bool gr_range_create(gr_range *range, gr_context *ctx, const gr_target *target, gr_image reference,
                      bool exact, gr_error *err)
 {
-    *range = (gr_range){target, reference, gr_format_describe(target->format)->channels, exact};
-    size_t bytes = texel_count(range) * (size_t)range->channels * sizeof(float);
-    size_t areas = (size_t)gr_area_count(&reference);
-    range->low = malloc(bytes);
-    range->high = malloc(bytes);
-    range->areas = malloc(areas * sizeof *range->areas);
-    if (!range->low || !range->high || !range->areas)
+    const gr_format_info *format = gr_format_describe(target->format);
+    *range = (gr_range){ctx, target, reference, format->channels, exact, malloc(sizeof *range->envelope)};
+    size_t areas = (size_t)gr_area_count(&reference), planes = (size_t)plane_count(format);
+    if (range->envelope)
+        *range->envelope =
+            (gr_envelope){format, (int)planes, aligned_alloc(64, areas * 2 * planes * sizeof(gr_plane)),
+                          malloc(areas * (size_t)format->channels * sizeof(gr_area_span))};
+    if (!range->envelope || !range->envelope->bounds || !range->envelope->spans)
         return gr_fail(err, GR_ERROR_MEMORY, "no memory for the tolerance of %s", target->name);
-    gr_parallel(ctx, areas, include_area, &(inclusion){range, &reference, true});
+    gr_range_include(range, NULL, (gr_rect){0});
     return true;
 }
 
 void gr_range_free(gr_range *range)
 {
     gr_image_free(&range->reference);
-    free(range->low);
-    free(range->high);
-    free(range->areas);
+    if (range->envelope) {
+        free(range->envelope->bounds);
+        free(range->envelope->spans);
+    }
+    free(range->envelope);
     *range = (gr_range){0};
 }
 
-/* Stencil counts, and an alpha that is always 0 or always 1, leave nothing to round. */
-static float rounding_step(const gr_range *range, int channel, gr_interval span)
+typedef struct intervals {
+    vf low, high;
+} intervals;
+
+/* One channel of one area's envelope, and how far its ranges reach past that. */
+typedef struct channel_bounds {
+    const uint32_t *low, *high;
+    area_field field;
+    bool exact, is_alpha;
+    step_rule step;
+    float share, scale;
+} channel_bounds;
+
+INLINE channel_bounds bounds_of(const gr_range *range, gr_area area, int channel)
 {
-    const gr_format_info *format = gr_format_describe(range->target->format);
-    bool constant_alpha = channel == 3 && span.low == span.high && (span.low == 0 || span.low == 1);
-    if (constant_alpha || (format->stencil && channel == 1))
-        return 0;
-    return gr_format_step(format, channel, fmaxf(fabsf(span.low), fabsf(span.high)));
+    const gr_format_info *format = range->envelope->format;
+    area_field field = field_of(format, channel);
+    return (channel_bounds){.low = gr_envelope_low(range->envelope, area)[field.plane],
+                            .high = gr_envelope_high(range->envelope, area)[field.plane],
+                            .field = field,
+                            .exact = range->exact,
+                            .is_alpha = channel == 3,
+                            .step = step_rule_of(format, channel),
+                            .share = field.bits == 8 ? coarse_share : fine_share,
+                            .scale = gr_code_scale(format, channel)};
+}
+
+INLINE intervals spans_at(const channel_bounds *bounds, int place)
+{
+    return (intervals){field_values(bounds->field, load_i(bounds->low + place)),
+                       field_values(bounds->field, load_i(bounds->high + place))};
+}
+
+/* Stencil counts, and an alpha that is always 0 or always 1, leave nothing to round. */
+INLINE vf rounding_steps(const channel_bounds *bounds, intervals span)
+{
+    if (bounds->field.counts)
+        return splat_f(0);
+    vf steps = step_at(bounds->step, max_f(abs_f(span.low), abs_f(span.high)));
+    vm constant = eq_f(span.low, span.high) & (eq_f(span.low, splat_f(0)) | eq_f(span.low, splat_f(1)));
+    return bounds->is_alpha ? select_f(constant, splat_f(0), steps) : steps;
+}
+
+INLINE intervals allowed_around(const channel_bounds *bounds, intervals span)
+{
+    if (bounds->exact)
+        return span;
+    vf width = span.high - span.low, beyond = max_f(bounds->share * width, rounding_steps(bounds, span));
+    if (bounds->scale == 0) {
+        beyond = select_f(lt_f(width, splat_f(INFINITY)), beyond, splat_f(0));
+        return (intervals){span.low - beyond, span.high + beyond};
+    }
+    beyond = to_float(to_int(beyond * bounds->scale + 0.01F)) / bounds->scale;
+    return (intervals){
+        max_f(span.low - beyond, splat_f(bounds->field.encoding == GR_ENCODING_SNORM ? -1 : 0)),
+        min_f(span.high + beyond, splat_f(bounds->field.counts ? 255 : 1))};
+}
+
+static gr_interval interval_of(const gr_range *range, size_t texel, int channel, bool allowed)
+{
+    int x = (int)(texel % (size_t)range->reference.width), y = (int)(texel / (size_t)range->reference.width);
+    gr_area area = gr_area_holding(&range->reference, x, y);
+    channel_bounds bounds = bounds_of(range, area, channel);
+    int place = gr_area_place(x - area.x, y - area.y), lane = place % LANES;
+    intervals span = spans_at(&bounds, place - lane), found = allowed ? allowed_around(&bounds, span) : span;
+    return (gr_interval){found.low[lane], found.high[lane]};
+}
+
+gr_interval gr_spanned(const gr_range *range, size_t texel, int channel)
+{
+    return interval_of(range, texel, channel, false);
 }
 
 gr_interval gr_allowed(const gr_range *range, size_t texel, int channel)
 {
-    size_t at = texel * (size_t)range->channels + (size_t)channel;
-    gr_interval span = {range->low[at], range->high[at]};
-    if (range->exact || !isfinite(span.high - span.low))
-        return span;
-    const gr_format_info *format = gr_format_describe(range->target->format);
-    float share = format->bits[channel] == 8 ? coarse_share : fine_share;
-    float beyond = fmaxf(share * (span.high - span.low), rounding_step(range, channel, span));
-    double scale = (double)gr_code_scale(format, channel);
-    if (scale == 0)
-        return (gr_interval){span.low - beyond, span.high + beyond};
-    double codes = (double)(int32_t)((double)beyond * scale + 0.01);
-    double least = format->encoding == GR_ENCODING_SNORM ? -1 : 0, most = scale == 1 ? 255 : 1;
-    return (gr_interval){(float)fmax((double)span.low - codes / scale, least),
-                         (float)fmin((double)span.high + codes / scale, most)};
+    return interval_of(range, texel, channel, true);
 }
 
 /* Texels that stray on their own move the mean by the root of their summed squares at most. */
-gr_interval gr_allowed_mean(const gr_range *range, gr_area area, int channel)
+static gr_interval allowed_mean(const gr_range *range, gr_area area, int channel, double squares,
+                                float largest)
 {
-    double squares = 0;
-    float largest = 0, count = (float)(area.width * area.height);
-    for (int y = area.y; y < area.y + area.height; y++)
-        for (int x = area.x; x < area.x + area.width; x++) {
-            size_t at = ((size_t)y * (size_t)range->reference.width + (size_t)x) * (size_t)range->channels +
-                        (size_t)channel;
-            float width = range->high[at] - range->low[at];
-            squares += (double)width * (double)width;
-            largest = fabsf(range->high[at]) > largest ? fabsf(range->high[at]) : largest;
-        }
-    const gr_format_info *format = gr_format_describe(range->target->format);
-    const gr_area_range *known = &range->areas[area.index];
-    gr_interval span = {known->low_mean[channel], known->high_mean[channel]};
-    float step = gr_format_step(format, channel, largest);
+    const gr_format_info *format = range->envelope->format;
+    const gr_area_span *span = gr_envelope_span(range->envelope, area, channel);
+    float step = gr_format_step(format, channel, largest), count = (float)(area.width * area.height);
     bool fine = format->depth || format->encoding == GR_ENCODING_FLOAT;
-    float beyond = coarse_share * (span.high - span.low) + (float)sqrt(squares) / count +
+    float beyond = coarse_share * (span->high_mean - span->low_mean) + (float)sqrt(squares) / count +
                    step * (fine ? 1 : mean_steps + 1 / sqrtf(count));
-    return (gr_interval){span.low - beyond, span.high + beyond};
+    return (gr_interval){span->low_mean - beyond, span->high_mean + beyond};
+}
+
+void gr_allowed_in_area(gr_area_limits *limits, const gr_range *range, gr_area area, int channel)
+{
+    channel_bounds bounds = bounds_of(range, area, channel);
+    vd squares = {0};
+    vf largest = {0};
+    for (int place = 0; place < GR_AREA_TEXELS; place += LANES) {
+        intervals span = spans_at(&bounds, place), allowed = allowed_around(&bounds, span);
+        store_f(limits->low + place, allowed.low);
+        store_f(limits->high + place, allowed.high);
+        vf width = span.high - span.low;
+        squares += low_d(width) * low_d(width) + high_d(width) * high_d(width);
+        largest = greater(largest, abs_f(span.high));
+    }
+    limits->mean = allowed_mean(range, area, channel, squares[0] + squares[1],
+                                fmaxf(fmaxf(largest[0], largest[1]), fmaxf(largest[2], largest[3])));
 }
 
 float gr_least_spread(const gr_range *range, gr_area area, int block, int channel)
 {
-    const gr_area_range *known = &range->areas[area.index];
-    float least = known->least_spread[block][channel];
-    float step = gr_format_step(gr_format_describe(range->target->format), channel,
-                                fabsf(known->high_mean[channel]) + least);
+    const gr_area_span *span = gr_envelope_span(range->envelope, area, channel);
+    float least = span->least_spread[block];
+    float step = gr_format_step(range->envelope->format, channel, fabsf(span->high_mean) + least);
     return 0.25F * (least - 1.5F * step);
+}
+
+static int count_wider(const gr_range *range, gr_area area, float width)
+{
+    channel_bounds bounds[4];
+    for (int c = 0; c < range->channels; c++)
+        bounds[c] = bounds_of(range, area, c);
+    int count = 0;
+    for (int place = 0; place < GR_AREA_TEXELS; place += LANES) {
+        vm wide = mask_none();
+        for (int c = 0; c < range->channels; c++) {
+            intervals span = spans_at(&bounds[c], place), allowed = allowed_around(&bounds[c], span);
+            wide |= lt_f(span.low, span.high) & lt_f(splat_f(width * 1.001F), allowed.high - allowed.low);
+        }
+        count += any(wide) ? __builtin_popcount(mask_bits(wide)) : 0;
+    }
+    return count;
 }
 
 double gr_share_wider_than(const gr_range *range, float width)
 {
-    size_t wide = 0;
-    for (size_t texel = 0, at = 0; texel < texel_count(range); texel++, at += (size_t)range->channels)
-        for (int c = 0; c < range->channels; c++) {
-            if (2 * (range->high[at + (size_t)c] - range->low[at + (size_t)c]) < width - 2.0F / 255)
-                continue;
-            gr_interval allowed = gr_allowed(range, texel, c);
-            if (allowed.high - allowed.low > width * 1.001F) {
-                wide++;
-                break;
-            }
-        }
-    return (double)wide / (double)texel_count(range);
+    double wide = 0;
+    for (int i = 0, count = gr_area_count(&range->reference); i < count; i++)
+        wide += count_wider(range, gr_area_at(&range->reference, i), width);
+    return wide / range->reference.width / range->reference.height;
 }

@@ -4,6 +4,7 @@
 
 #include "golden/target.h"
 #include "golden/tolerance/area.h"
+#include "rasterizer/core/surface.h"
 
 typedef struct gr_interval {
     float low, high;
@@ -11,28 +12,33 @@ typedef struct gr_interval {
 
 /* Values are those of gr_decode_texels. */
 typedef struct gr_range {
+    gr_context *ctx;
     const gr_target *target;
     gr_image reference;
     int channels;
-    bool exact; /* only the reference's own bits are allowed */
-
-    /* What the renderings so far have spanned. Ask gr_allowed for a texel's range. */
-    float *low, *high;
-    gr_area_range *areas;
+    bool exact;                   /* only the reference's own bits are allowed */
+    struct gr_envelope *envelope; /* what the renderings so far have spanned */
 } gr_range;
 
 /* Takes over the reference, even on failure. A range that starts zeroed can always be freed. */
 bool gr_range_create(gr_range *range, gr_context *ctx, const gr_target *target, gr_image reference,
                      bool exact, gr_error *err);
 void gr_range_free(gr_range *range);
-/* Widens the range to hold one more rendering. */
-void gr_range_include(gr_range *range, gr_context *ctx, const gr_image *image);
+/* Widens the areas in a window to hold one more rendering. */
+void gr_range_include(gr_range *range, const gr_surface *rendering, gr_rect window);
 
-/* The values that one channel of a texel may have; texel is y * width + x. */
+/* What one channel of a texel has been in the renderings, and what it may be; texel is y * width + x. */
+gr_interval gr_spanned(const gr_range *range, size_t texel, int channel);
 gr_interval gr_allowed(const gr_range *range, size_t texel, int channel);
 
-/* The same for the mean of an area, and the least spread that one of its blocks may have. */
-gr_interval gr_allowed_mean(const gr_range *range, gr_area area, int channel);
+/* What one channel of an area may be. */
+typedef struct gr_area_limits {
+    float low[GR_AREA_TEXELS], high[GR_AREA_TEXELS]; /* by gr_area_place */
+    gr_interval mean;
+} gr_area_limits;
+
+void gr_allowed_in_area(gr_area_limits *limits, const gr_range *range, gr_area area, int channel);
+/* The least spread that one of an area's blocks may have. */
 float gr_least_spread(const gr_range *range, gr_area area, int block, int channel);
 
 /* The largest code of a normalized channel, 1 for stencil, and 0 for floats. */

@@ -1,4 +1,6 @@
 #include "golden/tolerance/tolerance.h"
+#include "golden/tolerance/rerun.h"
+#include "rasterizer/nudge/partial.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,91 +29,140 @@ static const gr_freedoms profiles[] = {
                            .blend_codes = 1.4F},
 };
 
+typedef struct subject_state {
+    const gr_target *target;
+    gr_range range;
+    uint8_t *trials; /* that each area has had */
+} subject_state;
+
 struct gr_tolerance {
     gr_context *ctx;
+    const gr_frame *frame;
     gr_run *run;
+    gr_rerun *rerun;
     gr_profile profile;
-    int trials, passes;
+    int most_trials;
     int count;
-    gr_subject *subjects;
-    gr_range *ranges;
+    subject_state subjects[];
 };
 
-/* The first rendering is the reference. */
-static bool take_target(gr_tolerance *tolerance, int subject, gr_error *err)
+/* Some trials of some subjects. Trial -1 is the reference. */
+typedef struct batch {
+    subject_state *subjects;
+    int count;
+    gr_rect window;
+    int first_trial, end_trial;
+} batch;
+
+static bool take_reference(gr_tolerance *tolerance, subject_state *subject, gr_error *err)
 {
-    const gr_subject *of = &tolerance->subjects[subject];
-    gr_range *range = &tolerance->ranges[subject];
     gr_image image;
-    if (!gr_read_target(&image, &gr_rasterizer_backend, tolerance->run, of->target, err))
+    if (!gr_read_target(&image, &gr_rasterizer_backend, tolerance->run, subject->target, err) ||
+        !gr_range_create(&subject->range, tolerance->ctx, subject->target, image,
+                         tolerance->profile == GR_PROFILE_EXACT, err))
         return false;
-    if (range->target) {
-        gr_range_include(range, tolerance->ctx, &image);
-        gr_image_free(&image);
-    } else if (!gr_range_create(range, tolerance->ctx, of->target, image,
-                                tolerance->profile == GR_PROFILE_EXACT, err)) {
+    subject->trials = calloc((size_t)gr_area_count(&image), sizeof *subject->trials);
+    return subject->trials || gr_fail(err, GR_ERROR_MEMORY, "no memory for the tolerance");
+}
+
+static bool render_pass(gr_tolerance *tolerance, const batch *work, int trial, int pass, gr_error *err)
+{
+    if (!gr_rerun_pass(tolerance->rerun, pass, err))
         return false;
+    for (subject_state *subject = work->subjects; subject < work->subjects + work->count; subject++) {
+        const gr_target *target = subject->target;
+        if (target->last_pass != pass)
+            continue;
+        gr_surface rendering = gr_run_surface(tolerance->run, target->view, target->sample);
+        if (trial >= 0)
+            gr_range_include(&subject->range, &rendering, work->window);
+        else if (!take_reference(tolerance, subject, err))
+            return false;
     }
-    bool is_read_later = of->target->last_pass >= 0 && of->target->last_pass + 1 < tolerance->passes;
-    return !of->stand_in || !is_read_later ||
-           gr_run_write(tolerance->run, of->target->view, of->target->sample, of->stand_in, err);
+    return true;
+}
+
+static void count_trials(subject_state *subject, gr_rect window, int trials)
+{
+    for (int i = 0, count = gr_area_count(&subject->range.reference); i < count; i++)
+        if (subject->trials[i] < trials &&
+            gr_area_is_within(gr_area_at(&subject->range.reference, i), window))
+            subject->trials[i] = (uint8_t)trials;
+}
+
+static bool render(gr_tolerance *tolerance, const batch *work, gr_error *err)
+{
+    for (int i = 0; i < work->count; i++)
+        gr_rerun_want(tolerance->rerun, work->subjects[i].target);
+    gr_rerun_plan(tolerance->rerun, work->window);
+    for (int first = 0, end; first < tolerance->frame->pass_count; first = end) {
+        end = gr_rerun_stage_end(tolerance->rerun, first);
+        for (int trial = work->first_trial; trial < work->end_trial; trial++) {
+            gr_run_nudge(tolerance->run, trial < 0 ? NULL : &profiles[tolerance->profile], (uint32_t)trial);
+            for (int pass = first; pass < end; pass++)
+                if (!render_pass(tolerance, work, trial, pass, err))
+                    return false;
+        }
+    }
+    for (int i = 0; i < work->count; i++)
+        count_trials(&work->subjects[i], work->window, work->end_trial);
+    if (work->end_trial > tolerance->most_trials)
+        tolerance->most_trials = work->end_trial;
+    return true;
+}
+
+static int least_trials(const subject_state *subject, gr_rect window)
+{
+    int least = MOST_TRIALS;
+    for (int i = 0, count = gr_area_count(&subject->range.reference); i < count; i++)
+        if (subject->trials[i] < least && gr_area_is_within(gr_area_at(&subject->range.reference, i), window))
+            least = subject->trials[i];
+    return least;
 }
 
 /* Bakes are finished before the first pass, and are the same in every trial. */
-static bool render(gr_tolerance *tolerance, bool with_bakes, gr_error *err)
+bool gr_tolerance_can_refine(const gr_tolerance *tolerance, int subject, gr_rect window)
 {
-    gr_run_reset(tolerance->run);
-    for (int pass = with_bakes ? -1 : 0; pass < tolerance->passes; pass++) {
-        if (pass >= 0 && !gr_run_passes(tolerance->run, pass, 1, err))
-            return false;
-        for (int i = 0; i < tolerance->count; i++)
-            if (tolerance->subjects[i].target->last_pass == pass && !take_target(tolerance, i, err))
-                return false;
-    }
-    return true;
+    const subject_state *of = &tolerance->subjects[subject];
+    return tolerance->profile != GR_PROFILE_EXACT && of->target->last_pass >= 0 &&
+           least_trials(of, window) < MOST_TRIALS;
 }
 
-bool gr_tolerance_can_refine(const gr_tolerance *tolerance)
+bool gr_tolerance_refine(gr_tolerance *tolerance, int subject, gr_rect window, gr_error *err)
 {
-    return tolerance->profile != GR_PROFILE_EXACT && tolerance->trials < MOST_TRIALS;
+    if (!gr_tolerance_can_refine(tolerance, subject, window))
+        return true;
+    int first = least_trials(&tolerance->subjects[subject], window), end = first + first / 16 * 8;
+    batch work = {&tolerance->subjects[subject], 1, window, first, end < MOST_TRIALS ? end : MOST_TRIALS};
+    return render(tolerance, &work, err);
 }
 
-bool gr_tolerance_refine(gr_tolerance *tolerance, gr_error *err)
+static bool start(gr_tolerance *tolerance, const gr_subject *subjects, gr_error *err)
 {
-    int end = tolerance->trials ? tolerance->trials + tolerance->trials / 16 * 8 : FIRST_TRIALS;
-    for (; gr_tolerance_can_refine(tolerance) && tolerance->trials < end; tolerance->trials++) {
-        gr_run_nudge(tolerance->run, &profiles[tolerance->profile], (uint32_t)tolerance->trials);
-        if (!render(tolerance, false, err))
-            return false;
-    }
-    return true;
-}
-
-static bool start(gr_tolerance *tolerance, const gr_frame *frame, const gr_subject *subjects, gr_error *err)
-{
-    tolerance->subjects = calloc((size_t)tolerance->count + 1, sizeof *subjects);
-    tolerance->ranges = calloc((size_t)tolerance->count + 1, sizeof *tolerance->ranges);
-    if (!tolerance->subjects || !tolerance->ranges)
-        return gr_fail(err, GR_ERROR_MEMORY, "no memory for the tolerance");
+    tolerance->run = gr_run_create(tolerance->ctx, tolerance->frame, err);
+    tolerance->rerun = tolerance->run ? gr_rerun_create(tolerance->run, tolerance->frame, err) : NULL;
+    if (!tolerance->rerun)
+        return false;
     for (int i = 0; i < tolerance->count; i++) {
-        tolerance->subjects[i] = subjects[i];
-        if (subjects[i].target->last_pass >= tolerance->passes)
-            tolerance->passes = subjects[i].target->last_pass + 1;
+        tolerance->subjects[i].target = subjects[i].target;
+        gr_rerun_stand_in(tolerance->rerun, subjects[i].target, subjects[i].stand_in);
+        if (subjects[i].target->last_pass < 0 && !take_reference(tolerance, &tolerance->subjects[i], err))
+            return false;
     }
-    tolerance->run = gr_run_create(tolerance->ctx, frame, err);
-    return tolerance->run && render(tolerance, true, err) && gr_tolerance_refine(tolerance, err);
+    int trials = tolerance->profile == GR_PROFILE_EXACT ? 0 : FIRST_TRIALS;
+    return render(tolerance, &(batch){tolerance->subjects, tolerance->count, {0}, -1, trials}, err);
 }
 
 gr_tolerance *gr_tolerance_create(gr_context *ctx, const gr_frame *frame, const gr_subject *subjects,
                                   int count, gr_profile profile, gr_error *err)
 {
-    gr_tolerance *tolerance = malloc(sizeof *tolerance);
+    gr_tolerance *tolerance = calloc(1, sizeof *tolerance + (size_t)count * sizeof(subject_state));
     if (!tolerance) {
         gr_fail(err, GR_ERROR_MEMORY, "no memory for the tolerance");
         return NULL;
     }
-    *tolerance = (gr_tolerance){.ctx = ctx, .profile = profile, .count = count};
-    if (start(tolerance, frame, subjects, err))
+    *tolerance = (gr_tolerance){.ctx = ctx, .frame = frame, .profile = profile, .count = count};
+    if (start(tolerance, subjects, err))
         return tolerance;
     gr_tolerance_destroy(tolerance);
     return NULL;
@@ -121,20 +172,21 @@ void gr_tolerance_destroy(gr_tolerance *tolerance)
 {
     if (!tolerance)
         return;
+    gr_rerun_destroy(tolerance->rerun);
     gr_run_destroy(tolerance->run);
-    for (int i = 0; tolerance->ranges && i < tolerance->count; i++)
-        gr_range_free(&tolerance->ranges[i]);
-    free(tolerance->ranges);
-    free(tolerance->subjects);
+    for (int i = 0; i < tolerance->count; i++) {
+        gr_range_free(&tolerance->subjects[i].range);
+        free(tolerance->subjects[i].trials);
+    }
     free(tolerance);
 }
 
 const gr_range *gr_tolerance_range(const gr_tolerance *tolerance, int subject)
 {
-    return &tolerance->ranges[subject];
+    return &tolerance->subjects[subject].range;
 }
 
 int gr_tolerance_renderings(const gr_tolerance *tolerance)
 {
-    return tolerance->trials + 1;
+    return tolerance->most_trials + 1;
 }

@@ -22,9 +22,11 @@ void gr_tolerance_destroy(gr_tolerance *tolerance);
 
 const gr_range *gr_tolerance_range(const gr_tolerance *tolerance, int subject);
 
-/* Adds about half as many renderings again, which find rarer outcomes and never narrow a range. */
-bool gr_tolerance_can_refine(const gr_tolerance *tolerance);
-bool gr_tolerance_refine(gr_tolerance *tolerance, gr_error *err);
+/* Adds about half as many renderings again to a window of whole areas. They find rarer outcomes, and never
+ * narrow a range. */
+bool gr_tolerance_can_refine(const gr_tolerance *tolerance, int subject, gr_rect window);
+bool gr_tolerance_refine(gr_tolerance *tolerance, int subject, gr_rect window, gr_error *err);
+/* The most that any area has had. */
 int gr_tolerance_renderings(const gr_tolerance *tolerance);
 
 #endif

@@ -1,6 +1,22 @@
 #include "golden/check/capture.h"
 #include "tests/check/fixture.h"
 
+static bool same_limits(const gr_range *a, const gr_range *b, gr_area area)
+{
+    bool same = true;
+    for (int c = 0; c < a->channels; c++) {
+        gr_area_limits of_a, of_b;
+        gr_allowed_in_area(&of_a, a, area, c);
+        gr_allowed_in_area(&of_b, b, area, c);
+        same &= of_a.mean.low == of_b.mean.low && of_a.mean.high == of_b.mean.high;
+        for (int i = 0; i < GR_AREA_TEXELS; i++)
+            same &= of_a.low[i] == of_b.low[i] && of_a.high[i] == of_b.high[i];
+        for (int block = 0; block < GR_AREA_BLOCKS; block++)
+            same &= gr_least_spread(a, area, block, c) == gr_least_spread(b, area, block, c);
+    }
+    return same;
+}
+
 TEST(ranges_are_the_same_on_any_threads_and_instruction_set)
 {
     const gr_technique *techniques[] = {&gr_technique_deferred, &gr_technique_shadow_map,
@@ -14,8 +30,8 @@ TEST(ranges_are_the_same_on_any_threads_and_instruction_set)
                                                   GR_PROFILE_D3D11, &err);
         CHECK_OK(other, err);
         const gr_range *range = gr_tolerance_range(other, 0);
-        for (int k = 0; k < 75 * 41 * range->channels; k++)
-            CHECK(range->low[k] == f.range->low[k] && range->high[k] == f.range->high[k]);
+        for (int k = 0; k < gr_area_count(&range->reference); k++)
+            CHECK(same_limits(range, f.range, gr_area_at(&range->reference, k)));
         gr_tolerance_destroy(other);
         gr_context_destroy(ctx);
         fixture_free(&f);
@@ -30,6 +46,26 @@ static gr_image render_trial(const fixture *f, const gr_freedoms *freedoms, uint
     CHECK_OK(gr_run_frame(f->rendered->run, &err), err);
     CHECK_OK(gr_run_read(f->rendered->run, &image, f->range->target->view, 0, &err), err);
     return image;
+}
+
+TEST(refining_a_window_widens_it_as_refining_everything_does)
+{
+    gr_error err;
+    fixture part = fixture_make(&gr_technique_deferred, 96, 54, "radiance", GR_PROFILE_D3D11),
+            whole = fixture_make(&gr_technique_deferred, 96, 54, "radiance", GR_PROFILE_D3D11);
+    gr_rect window = {true, 24, 24, 48, 24}, everything = {0};
+    CHECK_OK(gr_tolerance_refine(part.tolerance, 0, window, &err), err);
+    CHECK_OK(gr_tolerance_refine(whole.tolerance, 0, everything, &err), err);
+    for (int i = 0; i < gr_area_count(&part.capture); i++) {
+        gr_area area = gr_area_at(&part.capture, i);
+        CHECK_EQ(same_limits(part.range, whole.range, area), gr_area_is_within(area, window));
+    }
+    while (gr_tolerance_can_refine(part.tolerance, 0, window))
+        CHECK_OK(gr_tolerance_refine(part.tolerance, 0, window, &err), err);
+    CHECK_EQ(gr_tolerance_renderings(part.tolerance), 129);
+    CHECK(gr_tolerance_can_refine(part.tolerance, 0, everything));
+    fixture_free(&part);
+    fixture_free(&whole);
 }
 
 TEST(a_run_is_exact_again_after_a_trial)
@@ -79,8 +115,8 @@ TEST(a_clear_to_one_half_may_round_either_way)
     gr_tolerance *tolerance =
         gr_tolerance_create(test_context(), f->frame, &(gr_subject){&target}, 1, GR_PROFILE_D3D11, &err);
     CHECK_OK(tolerance, err);
-    CHECK_NEAR(gr_tolerance_range(tolerance, 0)->low[0] * 255, 127, 1e-3);
-    CHECK_NEAR(gr_tolerance_range(tolerance, 0)->high[0] * 255, 128, 1e-3);
+    CHECK_NEAR(gr_spanned(gr_tolerance_range(tolerance, 0), 0, 0).low * 255, 127, 1e-3);
+    CHECK_NEAR(gr_spanned(gr_tolerance_range(tolerance, 0), 0, 0).high * 255, 128, 1e-3);
     gr_tolerance_destroy(tolerance);
     oracle_free(f);
 }

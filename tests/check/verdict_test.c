@@ -28,6 +28,32 @@ TEST(the_reference_passes_with_its_whole_margin)
     fixture_free(&f);
 }
 
+TEST(a_pass_tells_its_closest_texel)
+{
+    fixture f = deferred("radiance", GR_PROFILE_D3D11);
+    for (int i = 0; i < 4; i++) {
+        int x = 77 + i, y = 60 + i / 2;
+        fixture_restore(&f);
+        float *green = &fixture_texel(&f, x, y)[1];
+        *green += 0.75F * (gr_allowed(f.range, (size_t)y * WIDTH + (size_t)x, 1).high - *green);
+        gr_verdict verdict = fixture_compare(&f);
+        gr_finding closest = verdict.findings[GR_TEST_TEXEL];
+        CHECK(verdict.passed && verdict.different == 1 && closest.x == x && closest.y == y &&
+              closest.channel == 1);
+        CHECK_NEAR(verdict.margin, 0.25, 0.001);
+    }
+    fixture_free(&f);
+}
+
+TEST(a_denormal_is_not_an_exact_zero)
+{
+    fixture f = deferred("view-depth", GR_PROFILE_EXACT);
+    CHECK(fixture_texel(&f, 0, 0)[0] == 0);
+    fixture_texel(&f, 0, 0)[0] = 0x1p-140F;
+    CHECK(!fixture_compare(&f).passed);
+    fixture_free(&f);
+}
+
 TEST(one_nan_or_infinity_fails)
 {
     fixture f = deferred("radiance", GR_PROFILE_VULKAN);

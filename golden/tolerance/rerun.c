@@ -1,0 +1,231 @@
+#include "golden/tolerance/rerun.h"
+#include "rasterizer/nudge/partial.h"
+#include <stdlib.h>
+#include <string.h>
+
+/* How much of a pass or a target is needed. A lookup may reach any texel; a draw reaches only its own. */
+typedef enum extent { NOTHING, THE_WINDOW, EVERYTHING } extent;
+
+typedef enum contents { INITIAL, STAND_IN, DRAWN } contents;
+
+typedef struct target_state {
+    const gr_image *stand_in;
+    uint32_t *tiled; /* the stand-in as a surface holds it, once it has been drawn over */
+    bool stood_in;
+    contents holds;
+    bool wanted;
+    extent needed; /* while planning: by the passes seen so far */
+} target_state;
+
+typedef struct pass_state {
+    extent needed;
+    bool starts_stage;
+} pass_state;
+
+struct gr_rerun {
+    gr_run *run;
+    const gr_frame *frame;
+    gr_target_list targets;
+    target_state *states; /* by target */
+    pass_state *passes;
+    bool *sampled; /* by texture, in the pass at hand */
+    gr_rect window;
+};
+
+gr_rerun *gr_rerun_create(gr_run *run, const gr_frame *frame, gr_error *err)
+{
+    gr_target_list targets;
+    if (!gr_list_targets(&targets, frame, err))
+        return NULL;
+    gr_rerun *rerun = malloc(sizeof *rerun);
+    if (rerun) {
+        *rerun = (gr_rerun){run,
+                            frame,
+                            targets,
+                            calloc((size_t)targets.count + 1, sizeof *rerun->states),
+                            calloc((size_t)frame->pass_count + 1, sizeof *rerun->passes),
+                            calloc((size_t)frame->texture_count + 1, sizeof *rerun->sampled)};
+        if (rerun->states && rerun->passes && rerun->sampled)
+            return rerun;
+        gr_rerun_destroy(rerun);
+    } else {
+        free(targets.at);
+    }
+    gr_fail(err, GR_ERROR_MEMORY, "no memory to plan the trials");
+    return NULL;
+}
+
+void gr_rerun_destroy(gr_rerun *rerun)
+{
+    if (!rerun)
+        return;
+    for (int i = 0; rerun->states && i < rerun->targets.count; i++)
+        free(rerun->states[i].tiled);
+    free(rerun->targets.at);
+    free(rerun->states);
+    free(rerun->passes);
+    free(rerun->sampled);
+    free(rerun);
+}
+
+static target_state *state_of(const gr_rerun *rerun, const gr_target *target)
+{
+    return &rerun->states[gr_target_of_view(&rerun->targets, target->view, target->sample) -
+                          rerun->targets.at];
+}
+
+void gr_rerun_stand_in(gr_rerun *rerun, const gr_target *target, const gr_image *image)
+{
+    state_of(rerun, target)->stand_in = image;
+}
+
+void gr_rerun_want(gr_rerun *rerun, const gr_target *target)
+{
+    state_of(rerun, target)->wanted = true;
+}
+
+static void find_sampled(gr_rerun *rerun, const gr_pass *pass)
+{
+    memset(rerun->sampled, 0, (size_t)rerun->frame->texture_count * sizeof *rerun->sampled);
+    for (int i = 0; i < pass->draw_count; i++)
+        for (int k = 0; k < pass->draws[i]->desc.shader->texture_count; k++)
+            rerun->sampled[pass->draws[i]->bindings[k].texture->index] = true;
+}
+
+/* Whether a pass that writes the target leaves nothing of what it held. */
+static bool replaces(const gr_pass_desc *pass, const gr_target *target)
+{
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
+        if (gr_same_view(pass->color[i].view, target->view))
+            return pass->color[i].clear;
+    if (!gr_same_view(pass->depth.view, target->view))
+        return true; /* by a resolve */
+    return pass->depth.clear_depth &&
+           (pass->depth.clear_stencil || !gr_format_describe(target->format)->stencil);
+}
+
+/* What a pass takes from a target, after find_sampled. */
+typedef struct use {
+    bool samples, writes, loads;
+    contents source;
+} use;
+
+static use use_of(const gr_rerun *rerun, int pass, int index)
+{
+    const gr_target *target = &rerun->targets.at[index];
+    if (target->last_pass < 0)
+        return (use){0};
+    bool writes = gr_pass_writes_target(rerun->frame->passes[pass], target);
+    return (use){rerun->sampled[target->view.texture->index], writes,
+                 writes && !replaces(&rerun->frame->passes[pass]->desc, target),
+                 pass <= target->first_pass                                  ? INITIAL
+                 : pass > target->last_pass && rerun->states[index].stand_in ? STAND_IN
+                                                                             : DRAWN};
+}
+
+static extent need_for_pass(gr_rerun *rerun, int pass)
+{
+    extent most = NOTHING;
+    for (int i = 0; i < rerun->targets.count; i++) {
+        target_state *state = &rerun->states[i];
+        if (state->wanted && rerun->targets.at[i].last_pass == pass && !state->needed)
+            state->needed = rerun->window.enabled ? THE_WINDOW : EVERYTHING;
+        if (state->needed > most && gr_pass_writes_target(rerun->frame->passes[pass], &rerun->targets.at[i]))
+            most = state->needed;
+    }
+    return most;
+}
+
+/* Turns what is needed after a pass into what is needed before it. */
+static void need_inputs(gr_rerun *rerun, int pass)
+{
+    find_sampled(rerun, rerun->frame->passes[pass]);
+    for (int i = 0; i < rerun->targets.count; i++) {
+        use used = use_of(rerun, pass, i);
+        if (used.samples || used.writes)
+            rerun->states[i].needed = used.source != DRAWN ? NOTHING
+                                      : used.samples       ? EVERYTHING
+                                      : used.loads         ? rerun->passes[pass].needed
+                                                           : NOTHING;
+    }
+}
+
+void gr_rerun_plan(gr_rerun *rerun, gr_rect window)
+{
+    rerun->window = window;
+    for (int pass = rerun->frame->pass_count - 1; pass >= 0; pass--) {
+        rerun->passes[pass] = (pass_state){need_for_pass(rerun, pass), true};
+        if (rerun->passes[pass].needed)
+            need_inputs(rerun, pass);
+        for (int i = 0; i < rerun->targets.count; i++)
+            rerun->passes[pass].starts_stage &= !rerun->states[i].needed;
+    }
+    for (int i = 0; i < rerun->targets.count; i++)
+        rerun->states[i].wanted = false;
+}
+
+int gr_rerun_stage_end(const gr_rerun *rerun, int first)
+{
+    int end = first + 1;
+    while (end < rerun->frame->pass_count && !rerun->passes[end].starts_stage)
+        end++;
+    return end;
+}
+
+/* A stand-in that is placed twice will be placed in every trial, so it is worth a copy that needs no tiling.
+ */
+static bool place_stand_in(gr_run *run, const gr_target *target, target_state *state, gr_error *err)
+{
+    gr_surface surface = gr_run_surface(run, target->view, target->sample);
+    size_t bytes = surface.image_words * sizeof *surface.words;
+    if (state->tiled) {
+        memcpy(surface.words, state->tiled, bytes);
+        return true;
+    }
+    if (!gr_run_write(run, target->view, target->sample, state->stand_in, err))
+        return false;
+    if (state->stood_in && (state->tiled = malloc(bytes)))
+        memcpy(state->tiled, surface.words, bytes);
+    state->stood_in = true;
+    return true;
+}
+
+static bool place_initial(gr_run *run, const gr_target *target, gr_error *err)
+{
+    const char *data = target->view.texture->data;
+    if (data)
+        return gr_run_write(run, target->view, target->sample,
+                            &(gr_image){target->format, target->width, target->height,
+                                        (char *)data + gr_view_offset(target->view)},
+                            err);
+    gr_surface surface = gr_run_surface(run, target->view, target->sample);
+    memset(surface.words, 0, surface.image_words * sizeof *surface.words);
+    return true;
+}
+
+static bool prepare_inputs(gr_rerun *rerun, int pass, gr_error *err)
+{
+    find_sampled(rerun, rerun->frame->passes[pass]);
+    for (int i = 0; i < rerun->targets.count; i++) {
+        target_state *state = &rerun->states[i];
+        use used = use_of(rerun, pass, i);
+        if ((used.samples || used.loads) && used.source != DRAWN && used.source != state->holds) {
+            if (used.source == INITIAL ? !place_initial(rerun->run, &rerun->targets.at[i], err)
+                                       : !place_stand_in(rerun->run, &rerun->targets.at[i], state, err))
+                return false;
+            state->holds = used.source;
+        }
+        state->holds = used.writes ? DRAWN : state->holds;
+    }
+    return true;
+}
+
+bool gr_rerun_pass(gr_rerun *rerun, int pass, gr_error *err)
+{
+    extent needed = rerun->passes[pass].needed;
+    if (!needed)
+        return true;
+    return prepare_inputs(rerun, pass, err) &&
+           (needed == THE_WINDOW ? gr_run_within(rerun->run, pass, rerun->window, err)
+                                 : gr_run_passes(rerun->run, pass, 1, err));
+}
