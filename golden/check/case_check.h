@@ -42,8 +42,5 @@ void gr_case_check_free(gr_case_check *check);
 void gr_print_case_check(FILE *out, const gr_call *call, const gr_case_check *check);
 /* The same as members of a JSON object, each after a comma. */
 bool gr_print_case_json(FILE *out, gr_call *call, const gr_case_check *check);
-/* The `goldrast pixel` command for a texel, ready to paste. */
-void gr_print_pixel_command(FILE *out, const gr_call *call, const gr_case_check *check,
-                            const gr_target *target, int x, int y);
 
 #endif

@@ -1,25 +1,12 @@
 /* A case's check as text and as JSON. */
 #include "golden/check/case_check.h"
+#include "golden/debug/words.h"
 #include "golden/support/escape.h"
 #include "rasterizer/files/file.h"
 #include <math.h>
 #include <stdlib.h>
 
 static const float wide_range = 16.0F / 255;
-
-void gr_print_pixel_command(FILE *out, const gr_call *call, const gr_case_check *check,
-                            const gr_target *target, int x, int y)
-{
-    gr_shell_word(out, call->program_name);
-    fputs(" pixel ", out);
-    gr_shell_word(out, check->loaded.of.name);
-    fprintf(out, " %d %d", x, y);
-    if (!gr_target_is_final(target)) {
-        fputs(" --target ", out);
-        gr_shell_word(out, target->name);
-    }
-    gr_print_case_options(out, call);
-}
 
 static const char *channel_name(const gr_target *target, int channel)
 {
@@ -128,7 +115,7 @@ static void print_failure(FILE *out, const gr_call *call, const gr_case_check *c
         print_regions(out, &wrong->verdict);
         print_finding(out, wrong->target, test, worst);
         fputs("\n      ", out);
-        gr_print_pixel_command(out, call, check, wrong->target, worst->x, worst->y);
+        gr_print_pixel_command(out, call, &check->loaded, wrong->target, worst->x, worst->y);
     }
     for (const gr_target_check *one = wrong + 1; one < check->targets + check->target_count; one++) {
         if (one->verdict.passed)
@@ -202,7 +189,7 @@ static bool json_failure(FILE *out, gr_call *call, const gr_case_check *check, c
     gr_document command;
     if (!gr_document_open(&command, &call->error))
         return false;
-    gr_print_pixel_command(command.out, call, check, one->target, f->x, f->y);
+    gr_print_pixel_command(command.out, call, &check->loaded, one->target, f->x, f->y);
     bool ok = gr_document_close(&command, &call->error);
     json_member(out, "command", command.text);
     free(command.text);

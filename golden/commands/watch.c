@@ -42,7 +42,7 @@ static void print_extreme(const gr_call *call, const gr_loaded_case *loaded, con
     printf("  %-9s", title);
     gr_print_float(stdout, place.value);
     printf(": ");
-    gr_begin_pixel_command(stdout, call, loaded, place.x, place.y);
+    gr_print_pixel_command(stdout, call, loaded, NULL, place.x, place.y);
     gr_print_option(stdout, "pass", loaded->frame->passes[watched->pass]->desc.label);
     gr_print_option(stdout, "value", watched->desc.name);
     putchar('\n');

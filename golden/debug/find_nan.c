@@ -38,7 +38,7 @@ static void print_found(const gr_call *call, const gr_loaded_case *loaded, const
     if (found->stage == GR_STAGE_VERTEX)
         return;
     printf("  ");
-    gr_begin_pixel_command(stdout, call, loaded, found->x, found->y);
+    gr_print_pixel_command(stdout, call, loaded, NULL, found->x, found->y);
     gr_print_option(stdout, "pass", pass->desc.label);
     printf(" --full\n");
 }

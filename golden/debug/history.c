@@ -76,7 +76,7 @@ gr_origin gr_origin_of_tap(const gr_history *history, const gr_tap *tap)
 
 void gr_print_origin_command(FILE *out, const gr_history *history, gr_origin origin, int pass)
 {
-    gr_begin_pixel_command(out, history->call, history->loaded, origin.x, origin.y);
+    gr_print_pixel_command(out, history->call, history->loaded, NULL, origin.x, origin.y);
     gr_print_option(out, "target", origin.target->name);
     if (origin.target->last_pass >= pass)
         gr_print_option(out, "before", history->loaded->frame->passes[pass]->desc.label);

@@ -79,7 +79,7 @@ static void print_hint(FILE *out, const gr_history *history)
     if (!best)
         return;
     fputs("\nEvery step of a fragment: ", out);
-    gr_begin_pixel_command(out, history->call, history->loaded, history->where.x, history->where.y);
+    gr_print_pixel_command(out, history->call, history->loaded, NULL, history->where.x, history->where.y);
     if (history->target->sample > 0)
         gr_print_option(out, "target", history->target->name);
     gr_print_option(out, "pass", best->draw->pass->desc.label);

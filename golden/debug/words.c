@@ -85,12 +85,15 @@ int gr_name_varying(char name[GR_VARYING_NAME_BYTES], const gr_shader *shader, i
     return count;
 }
 
-void gr_begin_pixel_command(FILE *out, const gr_call *call, const gr_loaded_case *loaded, int x, int y)
+void gr_print_pixel_command(FILE *out, const gr_call *call, const gr_loaded_case *loaded,
+                            const gr_target *target, int x, int y)
 {
     gr_shell_word(out, call->program_name);
     fputs(" pixel ", out);
     gr_shell_word(out, loaded->of.name);
     fprintf(out, " %d %d", x, y);
+    if (target && !gr_target_is_final(target))
+        gr_print_option(out, "target", target->name);
     gr_print_case_options(out, call);
 }
 

@@ -22,8 +22,10 @@ const char *gr_lookup_name(gr_lookup_kind kind);
 enum { GR_VARYING_NAME_BYTES = 128 };
 int gr_name_varying(char name[GR_VARYING_NAME_BYTES], const gr_shader *shader, int first);
 
-/* Prints `goldrast pixel CASE X Y` with the case's options, to be pasted. More options may follow. */
-void gr_begin_pixel_command(FILE *out, const gr_call *call, const gr_loaded_case *loaded, int x, int y);
+/* Prints `goldrast pixel CASE X Y` with the case's options, to be pasted. A target is named unless it is NULL
+ * or `final`. More options may follow. */
+void gr_print_pixel_command(FILE *out, const gr_call *call, const gr_loaded_case *loaded,
+                            const gr_target *target, int x, int y);
 /* Prints " --NAME VALUE". */
 void gr_print_option(FILE *out, const char *name, const char *value);
 

@@ -1,5 +1,6 @@
 /* The page holds data only: a JSON record for each case, and its images. report.js shows them. */
 #include "golden/report/report.h"
+#include "golden/debug/words.h"
 #include "golden/report/layers.h"
 #include "golden/support/escape.h"
 #include "golden/viewer/viewer.h"
@@ -39,7 +40,7 @@ static bool print_command(FILE *out, gr_call *call, const gr_case_check *check, 
     gr_document command;
     if (!gr_document_open(&command, &call->error))
         return false;
-    gr_print_pixel_command(command.out, call, check, target, GR_MAX_SIZE, GR_MAX_SIZE);
+    gr_print_pixel_command(command.out, call, &check->loaded, target, GR_MAX_SIZE, GR_MAX_SIZE);
     if (!gr_document_close(&command, &call->error))
         return false;
     fprintf(out, ",\"placeholder\":\" %d %d\",\"command\":", GR_MAX_SIZE, GR_MAX_SIZE);
