@@ -61,8 +61,11 @@ static bool take_reference(gr_tolerance *tolerance, subject_state *subject, gr_e
         !gr_range_create(&subject->range, tolerance->ctx, subject->target, image,
                          tolerance->profile == GR_PROFILE_EXACT, err))
         return false;
-    subject->trials = calloc((size_t)gr_area_count(&image), sizeof *subject->trials);
-    return subject->trials || gr_fail(err, GR_ERROR_MEMORY, "no memory for the tolerance");
+    subject->trials = malloc((size_t)gr_area_count(&image));
+    if (!subject->trials)
+        return gr_fail(err, GR_ERROR_MEMORY, "no memory for the tolerance");
+    memset(subject->trials, FIRST_TRIALS, (size_t)gr_area_count(&image));
+    return true;
 }
 
 static bool render_pass(gr_tolerance *tolerance, const batch *work, int trial, int pass, gr_error *err)
@@ -82,14 +85,6 @@ static bool render_pass(gr_tolerance *tolerance, const batch *work, int trial, i
     return true;
 }
 
-static void count_trials(subject_state *subject, gr_rect window, int trials)
-{
-    for (int i = 0, count = gr_area_count(&subject->range.reference); i < count; i++)
-        if (subject->trials[i] < trials &&
-            gr_area_is_within(gr_area_at(&subject->range.reference, i), window))
-            subject->trials[i] = (uint8_t)trials;
-}
-
 static bool render(gr_tolerance *tolerance, const batch *work, gr_error *err)
 {
     for (int i = 0; i < work->count; i++)
@@ -104,11 +99,17 @@ static bool render(gr_tolerance *tolerance, const batch *work, gr_error *err)
                     return false;
         }
     }
-    for (int i = 0; i < work->count; i++)
-        count_trials(&work->subjects[i], work->window, work->end_trial);
     if (work->end_trial > tolerance->most_trials)
         tolerance->most_trials = work->end_trial;
     return true;
+}
+
+static void count_trials(subject_state *subject, gr_rect window, int trials)
+{
+    for (int i = 0, count = gr_area_count(&subject->range.reference); i < count; i++)
+        if (subject->trials[i] < trials &&
+            gr_area_is_within(gr_area_at(&subject->range.reference, i), window))
+            subject->trials[i] = (uint8_t)trials;
 }
 
 static int least_trials(const subject_state *subject, gr_rect window)
@@ -134,6 +135,7 @@ bool gr_tolerance_refine(gr_tolerance *tolerance, int subject, gr_rect window, g
         return true;
     int first = least_trials(&tolerance->subjects[subject], window), end = first + first / 16 * 8;
     batch work = {&tolerance->subjects[subject], 1, window, first, end < MOST_TRIALS ? end : MOST_TRIALS};
+    count_trials(work.subjects, window, work.end_trial);
     return render(tolerance, &work, err);
 }
 
