@@ -90,6 +90,11 @@ INLINE vd exact_fma_d(vd a, vd b, vd c)
     return _mm256_fmadd_pd(a, b, c);
 }
 
+INLINE vs multiply_high(vs a, vs b)
+{
+    return (vs)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
+}
+
 INLINE vd low_d(vf a)
 {
     return _mm256_cvtps_pd(_mm256_castps256_ps128(a));
@@ -115,10 +120,13 @@ INLINE vi gather_i(const void *words, vi index)
     return (vi)_mm256_i32gather_epi32(words, (__m256i)index, 4);
 }
 
+/* For each mask, a nibble with the index of each of its lanes. */
+extern const uint32_t gr_lanes_of_mask[256];
+
 INLINE vi compress_i(vm m, vi a)
 {
-    uint32_t nibbles = _pext_u32(0x76543210, _pdep_u32(mask_bits(m), 0x11111111) * 15);
-    return permute_i(a, (vi)(((vu){0} + nibbles) >> (vu){0, 4, 8, 12, 16, 20, 24, 28}));
+    return permute_i(a,
+                     (vi)(((vu){0} + gr_lanes_of_mask[mask_bits(m)]) >> (vu){0, 4, 8, 12, 16, 20, 24, 28}));
 }
 
 INLINE vf shuffle_quads(vf a, vi index)

@@ -141,6 +141,11 @@ INLINE vd exact_fma_d(vd a, vd b, vd c)
     return _mm512_fmadd_pd(a, b, c);
 }
 
+INLINE vs multiply_high(vs a, vs b)
+{
+    return (vs)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
+}
+
 INLINE vd low_d(vf a)
 {
     return _mm512_cvtps_pd(_mm512_castps512_ps256(a));

@@ -22,6 +22,7 @@ typedef vf gr_row[ROW_VECTORS];
 typedef struct gr_places {
     int32_t quad[ROW_VECTORS * QUADS]; /* the offset of each quad in a tile's plane, in words */
     bool whole[ROW_VECTORS];           /* this vector's quads are consecutive, and so one load */
+    bool consecutive;                  /* all are whole, and each follows the one before */
     int tile_x, tile_y;                /* in tiles */
 } gr_places;
 

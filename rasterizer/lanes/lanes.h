@@ -37,6 +37,7 @@ typedef int32_t vi4 __attribute__((vector_size(16)));        /* one 2x2 quad */
  *   min_i max_i min_u max_u, sqrt_f, floor_f, trunc_f
  *   rint_f                              ties to even; the mode must be FLOAT_NEAREST
  *   exact_fma_d(a, b, c)                a * b + c, where the product is exact
+ *   multiply_high(a, b)                 a * b >> 16, in unsigned 16-bit lanes
  *   low_d high_d, narrow_d              float lanes to two vectors of doubles, and back
  *   permute_i(table, index)             table[index % LANES]
  *   gather_i(words, index)

@@ -60,6 +60,12 @@ INLINE vf rint_f(vf a)
     return (vf)vrndnq_f32((float32x4_t)a);
 }
 
+INLINE vs multiply_high(vs a, vs b)
+{
+    return (vs)vuzp2q_u16((uint16x8_t)vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b)),
+                          (uint16x8_t)vmull_high_u16((uint16x8_t)a, (uint16x8_t)b));
+}
+
 INLINE vd low_d(vf a)
 {
     return (vd)vcvt_f64_f32(vget_low_f32((float32x4_t)a));

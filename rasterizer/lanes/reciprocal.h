@@ -30,23 +30,22 @@ INLINE vf with_inverse_exponent(vu mantissa, vf a)
     return to_float((vi)mantissa) * 0x1p-24F * (vf)((254U << 23) - ((vu)a & 0xff800000));
 }
 
-/* x * x / 2^17, folded, without the columns below that. With x = 512 h + l it is 2 h h, plus l >> (7 - j)
- * for each bit j of h. The two halves of a lane take the upper and the lower rows. */
-INLINE vu folded_square(vu x)
+/* c2 times x * x / 2^17, folded, without the columns below that. With x = 512 h + l that square is 2 h h,
+ * plus l >> (7 - j) for each bit j of h. The two halves of a lane each take four of those terms. */
+INLINE vu times_folded_square(vu c2, vu x)
 {
-
-    vu h = x >> 9, l = x & 511, squared = (vu)((vs)h * (vs)(h + h));
-    vs rows = (vs)(l >> 1 | l >> 5 << 16), bits = (vs)(h << 9 | (h & 7) << 29), sum = (vs)squared;
+    vs twice = (vs)(x | x << 16), l = twice & 511;
+    vs sum = multiply_high(twice & (vs)splat_u(0xfe000200), (vs)((x & 511) | (x & 0xfe00) << 15));
     UNROLL
-    for (int i = 0; i < 4; i++)
-        sum += rows >> i & (vs)((vh)(bits << i) >> 15);
-    return ((vu)sum & 0xffff) + ((vu)sum >> 16);
+    for (int j = 1; j < 4; j++)
+        sum += multiply_high(twice & (vs)splat_u(0x10000200U << j), l);
+    return (((vu)sum & 0xffff) + ((vu)sum >> 16)) * c2;
 }
 
 INLINE vf rcp_from_segment(vf a, vu c0, vu c12)
 {
     vu x = (vu)a & 0xffff;
-    vu linear = (c12 & 0xffff) * x, quadratic = (c12 >> 16) * folded_square(x);
+    vu linear = (c12 & 0xffff) * x, quadratic = times_folded_square(c12 >> 16, x);
     return with_inverse_exponent((c0 >> 2) - ((linear - quadratic - ((c0 & 3) << 13) + (32767 - 2023)) >> 15),
                                  a);
 }
@@ -58,18 +57,25 @@ INLINE vf rcp(vf a)
                             segment_coefficient(gr_rcp_table[1], a));
 }
 
-/* The same, and faster if the lanes are within a few per cent: one vector of segments then serves all. */
-INLINE vf rcp_of_close(vf a)
+/* The same for `count` vectors. Neighbouring pixels are mostly within a few per cent, so the segments around
+ * one of them usually serve many vectors. */
+INLINE void rcp_of_row(vf *out, const vf *row, int count)
 {
-    if (LANES == 4)
-        return rcp(a);
-    int first = (((vi)a)[0] >> 16 & 127) - LANES / 2;
-    first = first < 0 ? 0 : first > 128 - LANES ? 128 - LANES : first;
-    vi segment = ((vi)a >> 16 & 127) - first;
-    if (any(nonzero(segment & -LANES)))
-        return rcp(a);
-    return rcp_from_segment(a, (vu)permute_i(load_i(gr_rcp_table[0] + first), segment),
-                            (vu)permute_i(load_i(gr_rcp_table[1] + first), segment));
+    for (int v = 0; v < count;) {
+        int first = (((const int32_t *)&row[v])[LANES / 2] >> 16 & 127) - LANES / 2, start = v;
+        first = first < 0 ? 0 : first > 128 - LANES ? 128 - LANES : first;
+        vi c0 = load_i(gr_rcp_table[0] + first), c12 = load_i(gr_rcp_table[1] + first);
+        for (; LANES > 4 && v < count; v++) {
+            vi segment = ((vi)row[v] >> 16) - first;
+            if (any(nonzero(segment & (128 - LANES))))
+                break;
+            out[v] = rcp_from_segment(row[v], (vu)permute_i(c0, segment), (vu)permute_i(c12, segment));
+        }
+        if (v == start) {
+            out[v] = rcp(row[v]);
+            v++;
+        }
+    }
 }
 
 /* Serves only a triangle's area: (c0 * 2^16 - c1 * x + c2 * (x * x >> 16)) >> 18, in 32 bits. */

@@ -88,6 +88,11 @@ INLINE vf floor_f(vf a)
     return (vf)select_i(a < whole, (vi)(whole - 1), (vi)whole);
 }
 
+INLINE vs multiply_high(vs a, vs b)
+{
+    return (vs)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
+}
+
 INLINE vd low_d(vf a)
 {
     return _mm_cvtps_pd(a);

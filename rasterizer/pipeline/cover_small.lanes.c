@@ -94,7 +94,7 @@ void gr_cover_small(gr_tile *t, int first, int end)
         vi x = (permute_i(corner, lane) & 0xffff) + dx, y = (permute_i(corner, lane) >> 16) + dy;
         if ((box.x0 | box.y0 | box.x1 | box.y1) & 1)
             missed |= outside_box(box, x, y);
-        cover[i / LANES] = select_i(lt_i(lane_index(), splat_i(total - i)), missed ^ 15, splat_i(0));
+        cover[i / LANES] = select_i(first_lanes(total - i), missed ^ 15, splat_i(0));
         where[i / LANES] = lane << LANE_SHIFT | PLANE_OFFSET_X(x) | PLANE_OFFSET_Y(y);
     }
     int count = t->queue.count;

@@ -1,76 +1,7 @@
-/* Coverage of any primitive, as one span of pixels per row of the tile and sample. */
-#include "rasterizer/pipeline/extent.h"
-#include "rasterizer/pipeline/tile.h"
+/* Coverage of any primitive, from its spans for each sample to the queue of quads. */
+#include "rasterizer/pipeline/spans.h"
 #include <math.h>
 #include <stdlib.h>
-
-/* In subpixels from the tile's corner. */
-typedef struct point {
-    int64_t x, y;
-} point;
-
-/* Pixels from left up to right. An empty row runs from TILE_SIZE to 0. */
-typedef struct spans {
-    int32_t left[TILE_SIZE + LANES], right[TILE_SIZE + LANES];
-} spans;
-
-static int clamp_wide(int64_t n, int low, int high)
-{
-    return n < low ? low : n > high ? high : (int)n;
-}
-
-/* The first pixel of row r whose sample is not left of an edge is floor(at_zero + r * per_row). */
-typedef struct crossing {
-    double at_zero, per_row;
-} crossing;
-
-/* That pixel is ceil(n / d) for integers n and d, and so floor((n + d - 1/2) / d), whose distance from
- * an integer dwarfs the rounding of doubles. Both triangles at an edge compute the same bits, and the
- * one on its right gets the samples on it, which is the top-left rule. */
-static crossing cross_rows(point upper, point lower, point sample)
-{
-    int64_t dx = lower.x - upper.x, dy = lower.y - upper.y;
-    __int128 n = (__int128)(upper.x - sample.x + SUBPIXELS) * dy + (__int128)dx * (sample.y - upper.y);
-    double inverse = 1 / (double)dy;
-    return (crossing){(wide_to_double(n) - 0.5) * inverse * (1.0 / SUBPIXELS), (double)dx * inverse};
-}
-
-/* For a triangle or a convex quadrilateral. */
-INLINE void polygon_spans(spans *s, const point *p, int corners, bool clockwise, point sample, gr_box box,
-                          gr_box rows)
-{
-    crossing edges[4];
-    bool is_left[4];
-    int count = 0;
-    int64_t top = p[0].y, bottom = top;
-    UNROLL
-    for (int i = 0; i < corners; i++) {
-        point a = p[i], b = p[i + 1 < corners ? i + 1 : 0];
-        top = a.y < top ? a.y : top;
-        bottom = a.y > bottom ? a.y : bottom;
-        if (a.y == b.y)
-            continue; /* the range of rows takes care of level edges */
-        is_left[count] = (b.y < a.y) == clockwise;
-        edges[count++] = a.y < b.y ? cross_rows(a, b, sample) : cross_rows(b, a, sample);
-    }
-    vi first = splat_i(clamp_wide((top - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
-    vi end = splat_i(clamp_wide((bottom - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
-    for (int y = rows.y0; y < rows.y1; y += LANES) {
-        vi row = lane_index() + y;
-        vd low = low_d(to_float(row)), high = high_d(to_float(row));
-        vf left = splat_f((float)box.x0), right = splat_f((float)box.x1);
-        for (int i = 0; i < count; i++) {
-            vf x = narrow_d(low * edges[i].per_row + edges[i].at_zero,
-                            high * edges[i].per_row + edges[i].at_zero);
-            left = is_left[i] ? max_f(left, x) : left;
-            right = is_left[i] ? right : min_f(right, x);
-        }
-        vi from = to_int(min_f(left, splat_f(TILE_SIZE))), to = to_int(max_f(right, splat_f(0)));
-        vm filled = lt_i(from, to) & lt_i(row, end) & mask_not(lt_i(row, first));
-        store_i(s->left + y, select_i(filled, from, splat_i(TILE_SIZE)));
-        store_i(s->right + y, select_i(filled, to, splat_i(0)));
-    }
-}
 
 static void add_pixel(spans *s, gr_box box, int x, int y)
 {
@@ -151,43 +82,20 @@ INLINE vi cover_blocks(const spans *s, int x, int y)
     return cover;
 }
 
-/* The pixels that a band of four rows touches, and those that all its rows cover. */
+/* The pixels that a band of four rows touches. */
 typedef struct band {
-    int left, right, inner_left, inner_right;
+    int left, right;
 } band;
 
 INLINE band measure_band(const spans *s, int samples, int y)
 {
-    band b = {TILE_SIZE, 0, 0, TILE_SIZE};
+    band b = {TILE_SIZE, 0};
     for (int sample = 0; sample < samples; sample++) {
         UNROLL
         for (int row = y; row < y + 4; row++)
-            b = (band){min_int(b.left, s[sample].left[row]), max_int(b.right, s[sample].right[row]),
-                       max_int(b.inner_left, s[sample].left[row]),
-                       min_int(b.inner_right, s[sample].right[row])};
+            b = (band){min_int(b.left, s[sample].left[row]), max_int(b.right, s[sample].right[row])};
     }
     return b;
-}
-
-/* A lane's corners, and the draw's box and the rows of blocks that it may touch, from the tile's corner. */
-typedef struct outline {
-    point p[3];
-    gr_box box, rows;
-} outline;
-
-INLINE outline make_outline(const gr_tile *t, int lane)
-{
-    outline o = {.box = {t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y},
-                 .rows.y0 = TILE_SIZE};
-    int reach = t->draw->corners == 3 ? 0 : SUBPIXELS / 2;
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        point p = o.p[i] = (point){(int64_t)t->setup.at[VERTEX_X][i][lane] - t->x * SUBPIXELS,
-                                   (int64_t)t->setup.at[VERTEX_Y][i][lane] - t->y * SUBPIXELS};
-        o.rows.y0 = min_int(o.rows.y0, clamp_wide((p.y - reach) >> SUBPIXEL_BITS, o.box.y0, o.box.y1) & ~3);
-        o.rows.y1 = max_int(o.rows.y1, clamp_wide(((p.y + reach) >> SUBPIXEL_BITS) + 1, o.box.y0, o.box.y1));
-    }
-    return o;
 }
 
 void gr_cover_spans(gr_tile *t, int lane)
@@ -215,59 +123,4 @@ void gr_cover_spans(gr_tile *t, int lane)
             t->queue.count = append_quads(&t->queue, t->queue.count, where, cover);
         }
     }
-}
-
-/* Lists the vectors of the band of blocks at row y. */
-INLINE int list_band(gr_large *large, int count, const spans *s, band b, int y)
-{
-    enum { PARTS = 16 / LANES }; /* vectors per block */
-    int offset = PLANE_OFFSET_X(b.left & ~3) | PLANE_OFFSET_Y(y);
-    if (b.inner_left == 0 && b.inner_right == TILE_SIZE) {
-        for (int v = 0; v < 16 * PARTS; v += LANES)
-            store_i(large->offset + count + v, (lane_index() + v) * LANES + offset);
-        memset(large->live + count, 0xff, 16 * PARTS * sizeof(vm));
-        return count + 16 * PARTS;
-    }
-    vi left[PARTS], right[PARTS]; /* from each lane's own column */
-    UNROLL
-    for (int part = 0; part < PARTS; part++) {
-        vi pixel = lane_index() + part * LANES;
-        left[part] =
-            (vi)shuffle_quads(repeat_quad((const float *)s->left + y), PLANE_Y(pixel)) - PLANE_X(pixel);
-        right[part] =
-            (vi)shuffle_quads(repeat_quad((const float *)s->right + y), PLANE_Y(pixel)) - PLANE_X(pixel);
-    }
-    vi column = splat_i(b.left & ~3);
-    for (int x = b.left & ~3; x < b.right; x += 4, column += 4) {
-        UNROLL
-        for (int part = 0; part < PARTS; part++, offset += LANES) {
-            vm live = mask_not(lt_i(column, left[part])) & lt_i(column, right[part]);
-            large->offset[count] = offset;
-            large->live[count] = live;
-            count += any(live);
-        }
-    }
-    return count;
-}
-
-void gr_cover_large(gr_tile *t, int lane)
-{
-    const outline o = make_outline(t, lane);
-    spans s;
-    polygon_spans(&s, o.p, 3, t->setup.area[lane] > 0, (point){SUBPIXELS / 2, SUBPIXELS / 2}, o.box, o.rows);
-    gr_large *large = &t->large;
-    gr_box blocks = {TILE_SIZE, TILE_SIZE, 0, 0};
-    int count = 0;
-    for (int y = o.rows.y0; y < o.rows.y1; y += 4) {
-        band b = measure_band(&s, 1, y);
-        if (b.left >= b.right)
-            continue;
-        blocks = (gr_box){min_int(blocks.x0, b.left & ~3), min_int(blocks.y0, y),
-                          max_int(blocks.x1, (b.right + 3) & ~3), y + 4};
-        count = list_band(large, count, &s, b, y);
-    }
-    large->lane = lane;
-    large->count = count;
-    large->blocks = blocks;
-    large->has_depths = false;
 }

@@ -1,5 +1,5 @@
-/* Settling a large triangle's depth test for a whole tile, from the least and greatest depth stored in
- * each 8x8 block. Those hold until a draw writes depth, so only draws that do not are tested this way. */
+/* Settling a large triangle's depth test for whole 8x8 blocks, from the least and greatest depth stored in
+ * each. Those hold until a draw writes depth, so only draws that do not are tested this way. */
 #include "rasterizer/pipeline/depth_format.h"
 #include "rasterizer/pipeline/tile.h"
 
@@ -27,7 +27,7 @@ static void measure_blocks(gr_tile *t)
     t->has_depth_bounds = true;
 }
 
-int gr_depth_order(gr_tile *t, int lane)
+gr_depth_order gr_order_depths(gr_tile *t, int lane)
 {
     const gr_setup *setup = &t->setup;
     if (!t->has_depth_bounds)
@@ -41,7 +41,7 @@ int gr_depth_order(gr_tile *t, int lane)
     vf margin = (abs_f(splat_f(a)) + abs_f(splat_f(b))) * 4 +
                 (t->pass->depth.format == GR_FORMAT_D16 ? 0x1p-14F : 0x1p-22F);
     vf low = splat_f(t->draw->depth_min), high = splat_f(t->draw->depth_max);
-    vm not_nearer = mask_none(), not_farther = mask_none();
+    gr_depth_order order = {0};
     for (int first = y0 & ~7; first < ((y1 + 7) & ~7); first += LANES) {
         vi x = ((lane_index() + first) & 7) * 8, y = (lane_index() + first) & ~7;
         vm touched = lt_i(splat_i(x0 - 8), x) & lt_i(x, splat_i(x1)) & lt_i(y, splat_i(y1));
@@ -49,8 +49,9 @@ int gr_depth_order(gr_tile *t, int lane)
         vf along_y = b * to_float(y + (t->y + 4 - setup->basis.origin_y[lane]));
         vf z = min_f(max_f(c + along_x + along_y, low), high);
         vf reach = margin + (abs_f(splat_f(c)) + abs_f(along_x) + abs_f(along_y)) * 0x1p-20F;
-        not_nearer |= touched & mask_not(lt_f(z + reach, load_f(t->least_depth + first)));
-        not_farther |= touched & mask_not(lt_f(load_f(t->greatest_depth + first), z - reach));
+        order.touched |= (uint64_t)mask_bits(touched) << first;
+        order.nearer |= (uint64_t)mask_bits(lt_f(z + reach, load_f(t->least_depth + first))) << first;
+        order.farther |= (uint64_t)mask_bits(lt_f(load_f(t->greatest_depth + first), z - reach)) << first;
     }
-    return !any(not_nearer) ? -1 : !any(not_farther) ? 1 : 0;
+    return order;
 }

@@ -89,7 +89,8 @@ typedef struct fragments {
     vm live, front;
 } fragments;
 
-/* Tests and stores, and returns the lanes that passed. `order` is as gr_depth_order gives it. */
+/* Tests and stores, and returns the lanes that passed. `order` is -1 or 1 if all are known to be nearer or
+ * farther than what is stored, and otherwise 0. */
 INLINE vm settle(const tester *d, fragments f, vi code, int order)
 {
     bool writes = d->writes;
@@ -229,64 +230,133 @@ void gr_test_queue(gr_tile *t)
         test_queue(t, &d);
 }
 
-INLINE void test_large(gr_tile *t, const tester *d, int order)
+/* Leaves in the list the lanes that pass. */
+INLINE void test_vectors(gr_tile *t, const tester *d, gr_covered_vector *vectors, int count, int order)
 {
-    enum { STEP = sizeof t->large.depths.of_vectors / sizeof(vf) };
-    gr_large *large = &t->large;
     uint32_t *tile = t->depth[0];
-    bool shades = t->draw->shades;
-    int kept = 0;
-    for (int first = 0, total = large->count; first < total; first += STEP) {
-        int count = min_int(total - first, STEP);
-        vf *depths = large->depths.of_vectors;
+    for (int first = 0; first < count; first += MAX_DEPTH_VECTORS) {
+        int n = min_int(count - first, MAX_DEPTH_VECTORS);
+        vf depths[MAX_DEPTH_VECTORS];
         if (!order)
-            gr_large_depths(t, depths, large->offset + first, count);
-        for (int v = 0; v < count; v++) {
-            int32_t offset[QUADS] = {large->offset[first + v]};
-            fragments f = {tile, offset, true, large->live[first + v]};
+            gr_large_depths(t, depths, vectors + first, n);
+        for (int v = 0; v < n; v++) {
+            gr_covered_vector vector = vectors[first + v];
+            int32_t offset[QUADS] = {offset_of(vector)};
+            fragments f = {tile, offset, true, lanes_of(vector)};
             vm passed = order ? settle(d, f, splat_i(0), order) : test_vector(d, f, depths[v]);
-            if (!shades)
-                continue;
-            large->offset[kept] = offset[0];
-            large->live[kept] = passed;
-            kept += any(passed);
+            vectors[first + v] = (uint32_t)offset[0] | mask_bits(passed) << COVER_SHIFT;
         }
     }
-    large->count = kept;
+}
+
+static NOINLINE void test_large(gr_tile *t, const tester *state, gr_covered_vector *vectors, int count,
+                                int order)
+{
+    tester d = *state;
+    d.sides = 1;
+    d.from_shader = false;
+    bool only_counts = d.face[0].compare == GR_COMPARE_ALWAYS, packed = d.format == GR_FORMAT_D24S8;
+    if (packed && !d.stencil && d.writes && !order)
+        test_vectors(t, &d, vectors, count, 0);
+    else if (packed && !d.stencil && !d.writes && !order)
+        test_vectors(t, &d, vectors, count, 0);
+    else if (packed && d.stencil && !d.writes && only_counts && !order)
+        test_vectors(t, &d, vectors, count, 0);
+    else if (packed && d.stencil && !d.writes && only_counts)
+        test_vectors(t, &d, vectors, count, order);
+    else
+        test_vectors(t, &d, vectors, count, order);
+}
+// NOLINTEND(bugprone-branch-clone)
+
+INLINE vm in_blocks(vi vectors, uint64_t blocks)
+{
+    vi block = BLOCK_OF(vectors);
+    vu word =
+        (vu)select_i(lt_i(block, splat_i(32)), splat_i((int32_t)blocks), splat_i((int32_t)(blocks >> 32)));
+    return nonzero((vi)(word >> (vu)(block & 31)) & 1);
+}
+
+/* Tests the triangle's vectors that lie in some blocks. */
+static void test_blocks(gr_tile *t, const tester *d, uint64_t blocks, int order)
+{
+    gr_large *large = &t->large;
+    gr_covered_vector chosen[TILE_VECTORS + LANES];
+    int count = 0;
+    for (int v = 0; v < large->count; v += LANES) {
+        vi vectors = load_i(large->vectors + v);
+        count = append_vectors(chosen, count, in_blocks(vectors, blocks) & first_lanes(large->count - v),
+                               vectors);
+    }
+    test_large(t, d, chosen, count, order);
+}
+
+/* Keeps the vectors that lie in some blocks and have a lane left. */
+static void keep_blocks(gr_large *large, uint64_t blocks)
+{
+    int count = 0;
+    for (int v = 0, total = large->count; v < total; v += LANES) {
+        vi vectors = load_i(large->vectors + v);
+        vm keep = nonzero(vectors >> COVER_SHIFT) & first_lanes(total - v);
+        count = append_vectors(large->vectors, count, ~blocks ? keep & in_blocks(vectors, blocks) : keep,
+                               vectors);
+    }
+    large->count = count;
+}
+
+/* What becomes of fragments whose order is known. */
+typedef enum outcome { PASS_UNSEEN, FAIL_UNSEEN, NEEDS_STENCIL } outcome;
+
+static outcome outcome_of(const tester *d, int order)
+{
+    const gr_stencil_state *face = &d->face[0];
+    bool depth_passes = any(passes(d->depth, splat_i(order)));
+    bool acts = depth_passes ? face->pass : face->depth_fail;
+    if (face->compare && (acts || (face->compare != GR_COMPARE_ALWAYS && (depth_passes || face->fail))))
+        return NEEDS_STENCIL;
+    return depth_passes ? PASS_UNSEEN : FAIL_UNSEEN;
 }
 
 void gr_cover_and_test_large(gr_tile *t, int lane)
 {
     tester d = make_tester(t);
     int side = t->setup.front[lane] ? 0 : 1;
-    d.sides = 1;
     d.face[0] = side ? t->draw->state->stencil_back : t->draw->state->stencil_front;
     d.stencil_test[0] = t->draw->stencil_test[side];
-    bool only_counts = d.face[0].compare == GR_COMPARE_ALWAYS, packed = d.format == GR_FORMAT_D24S8;
+    gr_depth_order order = {.touched = UINT64_MAX};
+    if (!t->draw->tests_depth)
+        order.farther = UINT64_MAX;
+    else if (!d.writes)
+        order = gr_order_depths(t, lane);
 
-    int order = !t->draw->tests_depth ? 1 : d.writes ? 0 : gr_depth_order(t, lane);
-    bool depth_passes = any(passes(d.depth, splat_i(order)));
-    bool stencil_is_idle =
-        !d.face[0].compare || (only_counts && !(depth_passes ? d.face[0].pass : d.face[0].depth_fail));
-    t->large.count = 0;
-    if (order && stencil_is_idle) {
-        if (depth_passes && t->draw->shades)
-            gr_cover_large(t, lane);
+    /* The blocks where the triangle has an effect, and those of them where that is open. */
+    bool shades = t->draw->shades;
+    uint64_t wanted = order.touched, open = order.touched & ~(order.nearer | order.farther), known[2];
+    for (int i = 0; i < 2; i++) {
+        outcome o = outcome_of(&d, 2 * i - 1);
+        uint64_t blocks = i ? order.farther : order.nearer;
+        known[i] = o == NEEDS_STENCIL ? blocks & order.touched : 0;
+        wanted &= o == FAIL_UNSEEN || (o == PASS_UNSEEN && !shades) ? ~blocks : UINT64_MAX;
+    }
+    gr_large *large = &t->large;
+    large->count = 0;
+    if (!wanted)
+        return;
+    gr_cover_large(t, lane);
+    if (wanted != order.touched)
+        keep_blocks(large, wanted);
+    if (!large->count || !(open | known[0] | known[1]))
+        return;
+    if (!shades && open != wanted && (known[0] | known[1])) {
+        for (int i = 0; i < 3; i++)
+            if (i < 2 ? known[i] : open)
+                test_blocks(t, &d, i < 2 ? known[i] : open, i < 2 ? 2 * i - 1 : 0);
         return;
     }
-    gr_cover_large(t, lane);
-    if (packed && !d.stencil && d.writes)
-        test_large(t, &d, 0);
-    else if (packed && !d.stencil)
-        test_large(t, &d, 0);
-    else if (packed && !d.writes && only_counts && !order)
-        test_large(t, &d, 0);
-    else if (packed && !d.writes && only_counts)
-        test_large(t, &d, order);
-    else
-        test_large(t, &d, order);
+    test_large(t, &d, large->vectors, large->count, wanted == known[0] ? -1 : wanted == known[1] ? 1 : 0);
+    if (shades)
+        keep_blocks(large, UINT64_MAX);
 }
-// NOLINTEND(bugprone-branch-clone)
 
 static void fill_bits(uint32_t *plane, vi value, int32_t bits)
 {

@@ -88,9 +88,8 @@ static NOINLINE void shade(gr_tile *t, int vectors)
 void gr_shade_fragments(gr_tile *t)
 {
     pad_batch(&t->fragments);
-    set_float_mode(FLOAT_NEAREST);
+    use_float_mode(t, FLOAT_NEAREST);
     shade(t, t->fragments.quads / QUADS);
-    set_float_mode(FLOAT_TOWARD_ZERO);
     t->fragments.quads = 0;
     t->fragments.has_queued = false;
 }

@@ -32,16 +32,16 @@ static void interpolate_planes(gr_tile *t, vi where, int quad)
     wide y = widen(to_float(g.y + 1 - permute_i(setup->basis.origin_y, g.lane)));
     /* Two loops, since each is a long chain and the processor overlaps only short ones. */
     vf inverse_w[4], sums[GR_MAX_VARYINGS][4], units[GR_MAX_VARYINGS], w[4];
-    vf unit = evaluate_plane(inverse_w, &setup->inverse_w, g.lane, x, y);
+    vf unit = evaluate_plane(inverse_w, &t->planes.inverse_w, g.lane, x, y);
     for (int k = 0; k < planes; k++)
-        units[k] = evaluate_plane(sums[k], &setup->varyings[k], g.lane, x, y);
+        units[k] = evaluate_plane(sums[k], &t->planes.varyings[k], g.lane, x, y);
     if (shader->reads_w)
         to_pixel_order((float *)t->fragments.coord[3] + 4 * quad, inverse_w, (vf[]){unit, unit, unit, unit});
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        w[i] = !smooth                  ? splat_f(1)
-               : setup->inverse_w.level ? permute_f(setup->level_w, g.lane)
-                                        : rcp_of_close(inverse_w[i] * unit);
+    if (smooth && !t->planes.inverse_w.level)
+        rcp_of_row(
+            w, (vf[]){inverse_w[0] * unit, inverse_w[1] * unit, inverse_w[2] * unit, inverse_w[3] * unit}, 4);
+    else
+        w[0] = w[1] = w[2] = w[3] = smooth ? permute_f(t->planes.level_w, g.lane) : splat_f(1);
     for (int k = 0; k < planes; k++) {
         if (k == smooth)
             w[0] = w[1] = w[2] = w[3] = splat_f(1);
@@ -82,6 +82,7 @@ INLINE void append_group(gr_tile *t, int first, int count)
     memset(batch->places.whole + quad / QUADS, false, 5);
     batch->quads += count;
     batch->has_queued = true;
+    batch->places.consecutive = false;
 
     if (planes > 0 || shader->reads_w)
         interpolate_planes(t, where, quad);
@@ -99,7 +100,7 @@ INLINE void append_group(gr_tile *t, int first, int count)
     if (needs_facing)
         store_flat(batch->front, quad, (vf)t->setup.front, lanes);
     for (int k = planes; k < draw->varyings; k++)
-        store_flat(batch->varyings[k], quad, t->setup.varyings[k].c, lanes);
+        store_flat(batch->varyings[k], quad, t->planes.varyings[k].c, lanes);
 }
 
 void gr_interpolate_queue(gr_tile *t)
@@ -112,8 +113,10 @@ void gr_interpolate_queue(gr_tile *t)
     pad_queue(&t->queue);
     for (int first = 0, total = t->queue.count; first < total; first += LANES) {
         int count = min_int(total - first, LANES);
-        if (t->fragments.quads + count > BATCH_PIXELS / 4)
+        if (t->fragments.quads + count > BATCH_PIXELS / 4) {
             gr_shade_fragments(t);
+            use_float_mode(t, FLOAT_TOWARD_ZERO);
+        }
         append_group(t, first, count);
     }
 }

@@ -2,31 +2,65 @@
 #include "rasterizer/lanes/reciprocal.h"
 #include "rasterizer/pipeline/terms.h"
 
-static void tabulate_plane(gr_table *table, const gr_tile *t, const gr_plane *plane)
-{
-    const gr_large *large = &t->large;
-    const gr_basis *basis = &t->setup.basis;
-    int lane = large->lane;
-    tabulate(&table->columns, plane->a[lane], (double)floor_f(plane->c)[lane] + 0.5,
-             basis->origin_x[lane] - t->x, large->blocks.x0, large->blocks.x1);
-    tabulate(&table->rows, plane->b[lane], 0, basis->origin_y[lane] - t->y, large->blocks.y0,
-             large->blocks.y1);
-}
-
 /* Consecutive vectors of the triangle, and where they go in the batch. */
 typedef struct stretch {
-    const int32_t *offset, *x, *y;
+    const gr_covered_vector *vectors;
+    uint32_t column[BATCH_VECTORS + LANES], row[BATCH_VECTORS + LANES]; /* indices into tables */
     int count, to;
+    bool is_band; /* they are all of one row of blocks */
 } stretch;
 
-/* The plane's value times scale[v], or with no scale times `factor`. */
-INLINE void fill_row(vf *row, const gr_table *table, float unit, stretch s, const vf *scale, float factor)
+_Static_assert((int)BAND_PIXELS == BATCH_PIXELS, "a band is one batch");
+
+INLINE vf finish(vf high, vf low, float unit, const vf *w, float factor)
 {
-    for (int v = 0; v < s.count; v++) {
-        vf high = add_terms(table->columns.high + s.x[v], table->rows.high + s.y[v]);
-        vf value = trunc_f(high + add_terms(table->columns.low + s.x[v], table->rows.low + s.y[v]));
-        row[s.to + v] = scale ? value * unit * scale[v] : value * (unit * factor);
+    vf value = trunc_f(high + low);
+    return w ? value * unit * *w : value * (unit * factor);
+}
+
+/* The plane's value times w[v], or with no w times `factor`. */
+INLINE void fill_row(vf *restrict row, const gr_table *table, float unit, const stretch *s, const vf *w,
+                     float factor)
+{
+    if (s->is_band) {
+        table = (const gr_table *)__builtin_assume_aligned(table, sizeof(vf));
+        size_t top = s->row[0];
+        enum { STEP = LANES == 16 ? 1 : 2 };
+        vf rows[2][2];
+        UNROLL
+        for (int i = 0; i < 2 * STEP; i++)
+            rows[i / 2][i % 2] = row_terms(table, i % 2, top + (size_t)i / 2);
+        _Pragma("GCC unroll 32") for (size_t v = 0; v < BATCH_VECTORS; v++)
+        {
+            size_t column = COLUMN_INDEX(v * LANES), below = ROW_INDEX(v * LANES);
+            row[v] =
+                finish(column_terms(table, HIGH, column) + rows[below][HIGH],
+                       column_terms(table, LOW, column) + rows[below][LOW], unit, w ? w + v : NULL, factor);
+        }
+        return;
     }
+    row += s->to;
+    for (int v = 0, count = s->count; v < count; v++)
+        row[v] = finish(add_terms(table, HIGH, s->column[v], s->row[v]),
+                        add_terms(table, LOW, s->column[v], s->row[v]), unit, w ? w + v : NULL, factor);
+}
+
+static NOINLINE void fill_linear(vf *row, const gr_table *table, float unit, const stretch *s, float factor)
+{
+    fill_row(row, table, unit, s, NULL, factor);
+}
+
+static NOINLINE __attribute__((nonnull)) void fill_perspective(vf *row, const gr_table *table, float unit,
+                                                               const stretch *s, const vf *w)
+{
+    fill_row(row, table, unit, s, w, 1);
+}
+
+INLINE void fill_flat(vf *row, const stretch *s, vf value)
+{
+    row += s->to;
+    for (int v = 0, count = s->count; v < count; v++)
+        row[v] = value;
 }
 
 static bool is_level(const gr_plane *plane, int lane)
@@ -38,89 +72,138 @@ static bool needs_inverse_w(const gr_tile *t)
 {
     const gr_shader *shader = t->draw->shader;
     return shader->reads_w ||
-           (shader->varying_counts[GR_SMOOTH] > 0 && !is_level(&t->setup.inverse_w, t->large.lane));
+           (shader->varying_counts[GR_SMOOTH] > 0 && !is_level(&t->planes.inverse_w, t->large.lane));
 }
 
-static void fill_planes(gr_tile *t, stretch s)
+static void fill_planes(gr_tile *t, const stretch *s)
 {
-    const gr_setup *setup = &t->setup;
     const int *counts = t->draw->shader->varying_counts;
-    int lane = t->large.lane, smooth = counts[GR_SMOOTH], k = 0;
-    gr_row *rows = t->fragments.varyings;
+    int lane = t->large.lane, smooth = counts[GR_SMOOTH], count = s->count, perspective = 0;
+    vf w[BATCH_VECTORS];
     if (needs_inverse_w(t)) {
-        vf w[BATCH_VECTORS], *inverse_w = t->fragments.coord[3];
-        fill_row(inverse_w, &t->large.inverse_w, setup->inverse_w.unit[lane], s, NULL, 1);
-        for (int v = 0; v < s.count; v++)
-            w[v] = rcp_of_close(inverse_w[s.to + v]);
-        for (; k < smooth; k++)
-            fill_row(rows[k], &t->large.varyings[k], setup->varyings[k].unit[lane], s, w, 1);
+        vf *inverse_w = t->fragments.coord[3];
+        fill_linear(inverse_w, &t->large.inverse_w, t->planes.inverse_w.unit[lane], s, 1);
+        rcp_of_row(w, inverse_w + s->to, count);
+        perspective = smooth;
     }
-    for (; k < smooth + counts[GR_NOPERSPECTIVE]; k++)
-        fill_row(rows[k], &t->large.varyings[k], setup->varyings[k].unit[lane], s, NULL,
-                 k < smooth ? setup->level_w[lane] : 1);
+    for (int k = 0; k < smooth + counts[GR_NOPERSPECTIVE]; k++) {
+        const gr_plane *plane = &t->planes.varyings[k];
+        vf *row = t->fragments.varyings[k];
+        float unit = plane->unit[lane], factor = k >= perspective && k < smooth ? t->planes.level_w[lane] : 1;
+        if (!is_level(plane, lane)) {
+            if (k < perspective)
+                fill_perspective(row, &t->large.varyings[k], unit, s, w);
+            else
+                fill_linear(row, &t->large.varyings[k], unit, s, factor);
+            continue;
+        }
+        vf level = splat_f(plane->c[lane]), zero = splat_f(0);
+        if (k >= perspective)
+            fill_flat(row, s, finish(level, zero, unit, NULL, factor));
+        for (int v = 0, to = s->to; k < perspective && v < count; v++)
+            row[to + v] = finish(level, zero, unit, w + v, 1);
+    }
 }
 
-INLINE void fill_flat(vf *row, stretch s, vi value)
+INLINE void fill_positions(gr_tile *t, const stretch *s)
 {
-    for (int v = 0; v < s.count; v++)
-        row[s.to + v] = (vf)value;
+    vf *x = t->fragments.coord[0] + s->to, *y = t->fragments.coord[1] + s->to;
+    vf left = to_float(PLANE_X(lane_index()) + t->x) + 0.5F,
+       top = to_float(PLANE_Y(lane_index()) + t->y) + 0.5F;
+    float columns[BATCH_VECTORS + LANES], rows[BATCH_VECTORS + LANES];
+    int count = s->count;
+    for (int v = 0; v < count; v += LANES) {
+        store_f(columns + v, to_float(PLANE_X(load_i(s->vectors + v))));
+        store_f(rows + v, to_float(PLANE_Y(load_i(s->vectors + v))));
+    }
+    for (int v = 0; v < count; v++) {
+        x[v] = left + columns[v];
+        y[v] = top + rows[v];
+    }
 }
 
-INLINE void fill_position(vf *row, stretch s, const int32_t *first_pixels, vi pixels)
+/* Says where the vectors lie, and which of their lanes are live. */
+INLINE void place_stretch(gr_fragments *batch, stretch *s)
 {
-    for (int v = 0; v < s.count; v++)
-        row[s.to + v] = to_float(pixels + first_pixels[v]) + 0.5F;
+    const gr_covered_vector *vectors = s->vectors;
+    int32_t *quads = batch->places.quad + s->to * QUADS;
+    vm *live = batch->live + s->to;
+    int count = s->count;
+    for (int v = 0; v < count; v += LANES) {
+        vi offset = load_i(vectors + v) & 0xffff;
+        store_i(s->column + v, COLUMN_INDEX(offset));
+        store_i(s->row + v, ROW_INDEX(offset));
+    }
+    for (int v = 0; v < count; v += 4) {
+        vi offset = permute_i(load_i(vectors + v), (vi)((vu)lane_index() / QUADS)) & 0xffff;
+        store_i(quads + v * QUADS, offset + (lane_index() & (QUADS - 1)) * 4);
+        memset(batch->places.whole + s->to + v, true, 4);
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            live[v + i] = lanes_of(vectors[v + i]);
+    }
+    int span = offset_of(vectors[count - 1]) - offset_of(vectors[0]);
+    batch->places.consecutive = s->to == 0 && span == (count - 1) * LANES;
+    s->is_band = span == BAND_PIXELS - LANES && count == BATCH_VECTORS && vectors[0] % BAND_PIXELS == 0;
+    batch->quads += count * QUADS;
 }
 
-static void append_stretch(gr_tile *t, int first, int count)
+static NOINLINE void append_stretch(gr_tile *t, int first, int count)
 {
     const gr_draw_plan *draw = t->draw;
     const gr_shader *shader = draw->shader;
     gr_fragments *batch = &t->fragments;
-    int32_t x[BATCH_VECTORS + LANES], y[BATCH_VECTORS + LANES];
-    stretch s = {t->large.offset + first, x, y, count, batch->quads / QUADS};
+    stretch s;
+    s.vectors = t->large.vectors + first;
+    s.count = count;
+    s.to = batch->quads / QUADS;
+    place_stretch(batch, &s);
     int lane = t->large.lane, planes = draw->varyings - shader->varying_counts[GR_FLAT];
-    batch->quads += count * QUADS;
-    for (int v = 0; v < count; v += LANES) {
-        store_i(x + v, PLANE_X(load_i(s.offset + v)));
-        store_i(y + v, PLANE_Y(load_i(s.offset + v)));
-    }
-    for (int v = 0; v < count; v++) {
-        vi4 quads = (vi4){0, 4, 8, 12} + s.offset[v];
-        memcpy(batch->places.quad + (s.to + v) * QUADS, &quads, sizeof quads);
-        batch->places.whole[s.to + v] = true;
-        batch->live[s.to + v] = t->large.live[first + v];
-    }
-    if (shader->reads_xy) {
-        fill_position(batch->coord[0], s, x, PLANE_X(lane_index()) + t->x);
-        fill_position(batch->coord[1], s, y, PLANE_Y(lane_index()) + t->y);
-    }
+    if (shader->reads_xy)
+        fill_positions(t, &s);
     if (shader->reads_z)
-        gr_large_depths(t, batch->coord[2] + s.to, s.offset, count);
+        gr_large_depths(t, batch->coord[2] + s.to, s.vectors, count);
     if (draw->tests_late && !shader->writes_depth)
-        gr_large_depths(t, batch->depth[0] + s.to, s.offset, count);
+        gr_large_depths(t, batch->depth[0] + s.to, s.vectors, count);
     if (shader->reads_facing || draw->tests_late)
-        fill_flat(batch->front, s, splat_i(t->setup.front[lane]));
+        fill_flat(batch->front, &s, (vf)splat_i(t->setup.front[lane]));
     if (planes > 0 || shader->reads_w)
-        fill_planes(t, s);
+        fill_planes(t, &s);
     for (int k = planes; k < draw->varyings; k++)
-        fill_flat(batch->varyings[k], s, splat_i(((vi)t->setup.varyings[k].c)[lane]));
+        fill_flat(batch->varyings[k], &s, (vf)splat_i(((vi)t->planes.varyings[k].c)[lane]));
+}
+
+static NOINLINE void tabulate_plane(gr_table *table, const gr_tile *t, const gr_plane *plane,
+                                    const gr_box *bounds)
+{
+    const gr_basis *basis = &t->setup.basis;
+    int lane = t->large.lane;
+    tabulate(table, plane->a[lane], plane->b[lane], (double)floor_f(splat_f(plane->c[lane]))[0],
+             basis->origin_x[lane] - t->x, basis->origin_y[lane] - t->y, *bounds);
 }
 
 void gr_interpolate_large(gr_tile *t)
 {
     gr_large *large = &t->large;
+    const gr_draw_plan *draw = t->draw;
+    const gr_box bounds = large_bounds(large);
+    int planes = draw->varyings - draw->shader->varying_counts[GR_FLAT];
+    bool truncates = planes > 0 || draw->shader->reads_w || draw->shader->reads_z || draw->tests_late;
     if (!t->setup.has_varyings)
         gr_set_up_varyings(t);
     if (needs_inverse_w(t))
-        tabulate_plane(&large->inverse_w, t, &t->setup.inverse_w);
-    for (int k = 0; k < t->draw->varyings - t->draw->shader->varying_counts[GR_FLAT]; k++)
-        tabulate_plane(&large->varyings[k], t, &t->setup.varyings[k]);
+        tabulate_plane(&large->inverse_w, t, &t->planes.inverse_w, &bounds);
+    for (int k = 0; k < planes; k++)
+        if (!is_level(&t->planes.varyings[k], large->lane))
+            tabulate_plane(&large->varyings[k], t, &t->planes.varyings[k], &bounds);
     pad_batch(&t->fragments);
     for (int first = 0, count; first < large->count; first += count) {
         if (t->fragments.quads == BATCH_PIXELS / 4)
             gr_shade_fragments(t);
+        if (truncates)
+            use_float_mode(t, FLOAT_TOWARD_ZERO);
         count = min_int(large->count - first, BATCH_VECTORS - t->fragments.quads / QUADS);
         append_stretch(t, first, count);
     }
+    use_float_mode(t, FLOAT_TOWARD_ZERO);
 }

@@ -123,6 +123,14 @@ static void plan_outputs(gr_draw_plan *plan, const gr_pass_plan *pass)
             plan->color_targets |= 1U << i;
 }
 
+static bool is_opaque(const gr_draw_plan *plan, const gr_pass_plan *pass)
+{
+    for (int i = 0; i < GR_MAX_COLOR_TARGETS; i++)
+        if (plan->color_targets >> i & 1 && (plan->state->color[i].blend || plan->state->color[i].keep))
+            return false;
+    return plan->color_targets && !plan->tests_late && !plan->shader->discards && pass->samples == 1;
+}
+
 static gr_draw_plan plan_state(const gr_draw *draw, int index, const gr_pass_plan *pass)
 {
     const gr_shader *shader = draw->desc.shader;
@@ -133,6 +141,7 @@ static gr_draw_plan plan_state(const gr_draw *draw, int index, const gr_pass_pla
     plan_outputs(&plan, pass);
     plan.tests_early = !plan.tests_late && (plan.tests_depth || plan.tests_stencil);
     plan.shades = plan.color_targets || plan.tests_late;
+    plan.opaque = is_opaque(&plan, pass);
     if (plan.shades)
         plan.varyings = gr_varying_count(shader);
     plan.vertex_words = 4 + (plan.varyings + 3) / 4 * 4;

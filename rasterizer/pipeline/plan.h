@@ -49,6 +49,7 @@ typedef struct gr_draw_plan {
     bool tests_depth, tests_stencil, biased;
     bool tests_late; /* the shader decides the depth, or whether depth or stencil is written */
     bool tests_early, shades;
+    bool opaque; /* every fragment that passes the early tests replaces all that its targets hold */
     unsigned color_targets; /* a bit for each that is written */
 } gr_draw_plan;
 

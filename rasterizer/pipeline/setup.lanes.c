@@ -294,18 +294,19 @@ void gr_set_up_varyings(gr_tile *t)
     gather_varyings(values, setup, t->draw->varyings, smooth);
     set_float_mode(FLOAT_TOWARD_ZERO);
     for (int k = planes; k < t->draw->varyings; k++)
-        setup->varyings[k].c = values[k][0];
+        t->planes.varyings[k].c = values[k][0];
     if (planes > 0 || shader->reads_w) {
         factors f;
         load_factors(&f, t);
         gr_depth_plane solved[1 + GR_MAX_VARYINGS];
         memcpy(with_inverse_w[0], setup->at[VERTEX_INVERSE_W], sizeof with_inverse_w[0]);
         solve_planes(solved, &f, with_inverse_w, 1 + planes);
-        scale_plane(&setup->inverse_w, solved[0]);
-        if (smooth > 0 && any(eq_f(setup->inverse_w.a, splat_f(0)) & eq_f(setup->inverse_w.b, splat_f(0))))
-            setup->level_w = rcp(setup->inverse_w.c * setup->inverse_w.unit);
+        scale_plane(&t->planes.inverse_w, solved[0]);
+        if (smooth > 0 &&
+            any(eq_f(t->planes.inverse_w.a, splat_f(0)) & eq_f(t->planes.inverse_w.b, splat_f(0))))
+            t->planes.level_w = rcp(t->planes.inverse_w.c * t->planes.inverse_w.unit);
         for (int k = 0; k < planes; k++)
-            scale_plane(&setup->varyings[k], solved[1 + k]);
+            scale_plane(&t->planes.varyings[k], solved[1 + k]);
     }
     setup->has_varyings = true;
 }

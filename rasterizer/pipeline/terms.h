@@ -1,40 +1,86 @@
-/* For large triangles. The interpolator's sum (evaluate.h) is a term per column plus a term per row, so
- * both are tabulated once. Each is split into a multiple of 2^22 and the rest: like parts then add
- * exactly as floats, and adding the two sums truncates as the GPU does. */
+/* For large triangles. The interpolator's sum (evaluate.h) is a term per column of quads, plus one per row
+ * of quads, plus one per pixel of a quad, so those are tabulated once. Each is split into a multiple of
+ * 2^22 and the rest: like parts then add exactly as floats, and adding the two sums truncates as the GPU
+ * does. */
 #ifndef GR_PIPELINE_TERMS_H
 #define GR_PIPELINE_TERMS_H
 
 #include "rasterizer/pipeline/evaluate.h"
 
-INLINE void store_split(float *high, float *low, wide term)
+enum { HIGH, LOW };
+
+INLINE void split_term(vf term_parts[2], wide term)
 {
     const double grid = FLOOR_BY_ADDING * 0x1p22;
     vd first = (term.half[0] + 0x1p21 + grid) - grid, second = (term.half[1] + 0x1p21 + grid) - grid;
-    store_f(high, narrow_d(first, second));
-    store_f(low, narrow_d(term.half[0] - first, term.half[1] - second));
+    term_parts[HIGH] = narrow_d(first, second);
+    term_parts[LOW] = narrow_d(term.half[0] - first, term.half[1] - second);
 }
 
-/* Tabulates from pixel `first` up to `end`, for a plane whose origin is at pixel `origin`. */
-INLINE void tabulate(gr_terms *terms, float slope, double constant, int origin, int first, int end)
+/* Of LANES quads, the first of which starts at this pixel from the plane's origin. */
+INLINE void quad_terms(vf term_parts[2], float slope, double constant, int first)
 {
-    vd coarse = splat_d((double)slope), fine = low_d(trunc_f(splat_f(slope * 0.0625F)));
-    wide to_sample = widen(to_float((lane_index() & 1) * 16 - 8));
-    for (int at = first; at < end; at += LANES) {
-        wide to_centre = widen(to_float((lane_index() + (at - origin)) | 1)), term;
+    wide term = widen(to_float(lane_index() * 2 + (first + 1)));
+    UNROLL
+    for (int h = 0; h < 2; h++)
+        term.half[h] = exact_fma_d(splat_d((double)slope), term.half[h], splat_d(FLOOR_BY_ADDING)) +
+                       (constant - FLOOR_BY_ADDING);
+    split_term(term_parts, term);
+}
+
+/* The steps from the centre of each quad to its pixels, with the half that evaluate() explains. */
+INLINE void pixel_terms(vf term_parts[2], float a, float b)
+{
+    const float grid = 0x1.8p45F;
+    vf x = trunc_f(splat_f(a * 0.0625F)) * to_float((lane_index() & 1) * 16 - 8);
+    vf y = trunc_f(splat_f(b * 0.0625F)) * to_float((lane_index() & 2) * 8 - 8);
+    vf high_x = (x + 0x1p21F + grid) - grid, high_y = (y + 0x1p21F + grid) - grid;
+    term_parts[HIGH] = high_x + high_y;
+    term_parts[LOW] = (x - high_x) + (y - high_y) + 0.5F;
+}
+
+/* Covers `box` for the plane c + a x + b y from pixel (x, y) of the tile. c is whole, and box.y0 is even. */
+INLINE void tabulate(gr_table *table, float a, float b, double c, int x, int y, gr_box box)
+{
+    vf pixels[2], term_parts[2];
+    pixel_terms(pixels, a, b);
+    for (int column = box.x0 & -2 * LANES; column < box.x1; column += 2 * LANES) {
+        quad_terms(term_parts, a, 0, column - x);
         UNROLL
-        for (int h = 0; h < 2; h++)
-            term.half[h] =
-                (exact_fma_d(coarse, to_centre.half[h], splat_d(FLOOR_BY_ADDING)) - FLOOR_BY_ADDING) +
-                exact_fma_d(fine, to_sample.half[h], splat_d(constant));
-        store_split(terms->high + at, terms->low + at, term);
+        for (int i = 0; i < 8; i++)
+            store_f(table->columns[i / 4] + 2 * column + i % 4 * LANES,
+                    (vf)per_pixel((vi)term_parts[i / 4], i % 4) + pixels[i / 4]);
+    }
+    for (int row = box.y0; row < box.y1; row += 2 * LANES) {
+        quad_terms(term_parts, b, c, row - y);
+        store_f(table->rows[HIGH] + row / 2, term_parts[HIGH]);
+        store_f(table->rows[LOW] + row / 2, term_parts[LOW]);
     }
 }
 
-/* One part of the sums of the vector whose first pixel is at these terms. */
-INLINE vf add_terms(const float *column, const float *row)
+/* Where the terms of the vector at an offset start, for scalars and for lanes. */
+#define COLUMN_INDEX(offset) (((offset) >> 1 & 120) | ((offset)&4))
+#define ROW_INDEX(offset) (((offset) >> 7 & 30) | ((offset) >> 3 & 1))
+
+/* A vector is one quad, or two side by side, or two rows of those. */
+INLINE vf column_terms(const gr_table *table, int part, size_t index)
 {
-    return shuffle_quads(repeat_quad(column), PLANE_X(lane_index())) +
-           shuffle_quads(repeat_quad(row), PLANE_Y(lane_index()));
+#if LANES == 16
+    return _mm512_broadcast_f32x8(_mm256_load_ps(table->columns[part] + index));
+#else
+    return load_f(table->columns[part] + index);
+#endif
+}
+
+INLINE vf row_terms(const gr_table *table, int part, size_t index)
+{
+    const float *row = table->rows[part] + index;
+    return LANES == 16 ? shuffle_quads(repeat_quad(row), lane_index() >> 3) : splat_f(*row);
+}
+
+INLINE vf add_terms(const gr_table *table, int part, size_t column, size_t row)
+{
+    return column_terms(table, part, column) + row_terms(table, part, row);
 }
 
 #endif

@@ -45,19 +45,27 @@ typedef struct gr_setup {
     /* The rest is worked out when the first quad needs it. */
     gr_basis basis;
     gr_depth_plane depth;
-    gr_plane inverse_w, varyings[GR_MAX_VARYINGS]; /* a flat varying is just c */
-    vf level_w;                                    /* w, in the lanes where inverse_w has no slope */
     bool has_basis, has_depth, has_varyings;
 
     int count;
     const float *records;
 } gr_setup;
 
+/* What gr_set_up_varyings makes of a setup. */
+typedef struct gr_planes {
+    gr_plane inverse_w, varyings[GR_MAX_VARYINGS]; /* a flat varying is just c */
+    vf level_w;                                    /* w, in the lanes where inverse_w has no slope */
+} gr_planes;
+
 enum {
     TILE_BLOCKS = TILE_PIXELS / 64,
     TILE_QUADS = TILE_PIXELS / 4,
     QUEUE_SIZE = 2 * TILE_QUADS + 2 * LANES,
-    LANE_SHIFT = 16
+    TILE_VECTORS = TILE_PIXELS / LANES,
+    BAND_PIXELS = 4 * TILE_SIZE,           /* a row of 4x4 blocks */
+    MAX_DEPTH_VECTORS = 2 * BATCH_VECTORS, /* that gr_large_depths takes at once */
+    LANE_SHIFT = 16,
+    COVER_SHIFT = 16,
 };
 
 typedef struct gr_queue {
@@ -75,47 +83,74 @@ typedef struct gr_fragments {
     gr_row front, coord[4], depth[GR_MAX_SAMPLES], varyings[GR_MAX_VARYINGS];
 } gr_fragments;
 
-/* One plane's terms for each column and row of the tile. */
-typedef struct gr_terms {
-    float high[TILE_SIZE + LANES], low[TILE_SIZE + LANES];
-} gr_terms;
-
+/* A plane's terms (terms.h): for each pixel of a row of quads, and for each such row. */
 typedef struct gr_table {
-    gr_terms columns, rows;
+    _Alignas(vf) float columns[2][2 * TILE_SIZE];
+    float rows[2][TILE_SIZE / 2 + LANES];
 } gr_table;
 
 typedef struct gr_block_depths {
-    gr_terms constants; /* of the tile's 64 blocks, row by row */
+    float constants[2][TILE_BLOCKS + LANES]; /* of the tile's 64 blocks, row by row */
     float units[TILE_BLOCKS + LANES];
     float steps_unit;
-    vf steps_high[64 / LANES], steps_low[64 / LANES];
-    vf of_vectors[2 * BATCH_VECTORS]; /* those being tested */
+    bool has_one_unit;
+    vf steps[2][64 / LANES];
 } gr_block_depths;
 
-/* The vectors of the tile that one large triangle covers. */
+/* A vector of the tile: its offset in a plane, and from COVER_SHIFT a bit for each lane that is covered. */
+typedef uint32_t gr_covered_vector;
+
+/* The vectors that one large triangle covers, in the order of their offsets. */
 typedef struct gr_large {
     int lane, count;
-    gr_box blocks; /* the 4x4 blocks of its bounds, in pixels of the tile */
-    int32_t offset[TILE_PIXELS / LANES + LANES];
-    vm live[TILE_PIXELS / LANES + 1];
+    int left, right; /* the columns of the tile that hold them */
+    gr_covered_vector vectors[TILE_VECTORS + LANES];
     bool has_depths;
     gr_block_depths depths;
     gr_table inverse_w, varyings[GR_MAX_VARYINGS];
 } gr_large;
 
+/* Sets of the tile's 8x8 blocks, row by row. */
+typedef struct gr_depth_order {
+    uint64_t touched;         /* by a triangle's bounds */
+    uint64_t nearer, farther; /* where all of the triangle is so, compared with what is stored */
+} gr_depth_order;
+
+/* The fragments of a large triangle, or of a queue, that have passed their tests. */
+typedef struct gr_passed {
+    const gr_draw_plan *draw;
+    const gr_setup *setup;
+    int lane, left, right; /* as in gr_large; a queue has the lane -1 */
+    int first, count;      /* of its items */
+} gr_passed;
+
+enum { MAX_WAITING_SETUPS = 48, MAX_WAITING = 256, MAX_WAITING_ITEMS = 4 * QUEUE_SIZE };
+
+/* Opaque fragments that later ones may yet hide. */
+typedef struct gr_waiting {
+    gr_setup setups[MAX_WAITING_SETUPS];
+    gr_passed passed[MAX_WAITING];
+    uint32_t items[MAX_WAITING_ITEMS + LANES];
+    int setup_count, count, item_count;
+    bool has_setup; /* the tile's own is the last of them */
+} gr_waiting;
+
 typedef struct gr_tile {
     gr_setup setup;
+    gr_planes planes;
     gr_fragments fragments;
     gr_large large;
     const gr_pass_plan *pass;
     const gr_draw_plan *draw;
     uint32_t *depth[GR_MAX_SAMPLES];
     int variant;
+    uint32_t float_mode;
     int x, y;   /* in pixels */
     gr_box box; /* what the draw may touch of this tile */
     gr_queue queue;
     float least_depth[TILE_BLOCKS + LANES], greatest_depth[TILE_BLOCKS + LANES];
-    bool has_depth_bounds;
+    bool has_depth_bounds, postpones;
+    gr_waiting waiting;
 } gr_tile;
 
 /* The standard patterns, in sixteenths of a pixel from its corner. */
@@ -131,6 +166,44 @@ INLINE const uint8_t *sample_position(int samples, int sample)
 INLINE int block_offset(int i)
 {
     return (i & 31) | (i & 32) << 3;
+}
+
+/* The 8x8 block that an offset is in, for scalars and for lanes. */
+#define BLOCK_OF(offset) (((offset) >> 5 & 7) | ((offset) >> 6 & 56))
+
+INLINE vm first_lanes(int count)
+{
+    return lt_i(lane_index(), splat_i(count));
+}
+
+INLINE int offset_of(gr_covered_vector vector)
+{
+    return vector & 0xffff;
+}
+
+INLINE vm lanes_of(gr_covered_vector vector)
+{
+    return mask_from_bits(vector >> COVER_SHIFT);
+}
+
+INLINE int append_vectors(gr_covered_vector *list, int count, vm keep, vi vectors)
+{
+    store_i(list + count, compress_i(keep, vectors));
+    return count + __builtin_popcount(mask_bits(keep));
+}
+
+/* The rows of the tile from y0 up to y1, and the columns likewise, that hold a large triangle's vectors. */
+INLINE gr_box large_bounds(const gr_large *large)
+{
+    return (gr_box){large->left, offset_of(large->vectors[0]) / BAND_PIXELS * 4, large->right,
+                    offset_of(large->vectors[large->count - 1]) / BAND_PIXELS * 4 + 4};
+}
+
+/* Changing the mode stalls a processor, and batches without planes have no need to. */
+INLINE void use_float_mode(gr_tile *t, uint32_t mode)
+{
+    if (t->float_mode != mode)
+        set_float_mode(t->float_mode = mode);
 }
 
 INLINE bool has_plain_triangles(const gr_tile *t)
@@ -182,10 +255,13 @@ INLINE void pad_batch(gr_fragments *batch)
 #define gr_clear_depth GR_IN_VARIANT(gr_clear_depth)
 #define gr_interpolate_queue GR_IN_VARIANT(gr_interpolate_queue)
 #define gr_cover_large GR_IN_VARIANT(gr_cover_large)
-#define gr_depth_order GR_IN_VARIANT(gr_depth_order)
+#define gr_order_depths GR_IN_VARIANT(gr_order_depths)
 #define gr_large_depths GR_IN_VARIANT(gr_large_depths)
 #define gr_cover_and_test_large GR_IN_VARIANT(gr_cover_and_test_large)
 #define gr_interpolate_large GR_IN_VARIANT(gr_interpolate_large)
+#define gr_postpone_queue GR_IN_VARIANT(gr_postpone_queue)
+#define gr_postpone_large GR_IN_VARIANT(gr_postpone_large)
+#define gr_shade_visible GR_IN_VARIANT(gr_shade_visible)
 #define gr_shade_fragments GR_IN_VARIANT(gr_shade_fragments)
 
 /* gr_cover_small takes single-sampled triangles up to these sizes. */
@@ -209,11 +285,16 @@ void gr_shade_fragments(gr_tile *t);
 
 /* The same steps for t->large. */
 void gr_cover_large(gr_tile *t, int lane);
-void gr_large_depths(gr_tile *t, vf *depths, const int32_t *offsets, int count);
+void gr_large_depths(gr_tile *t, vf *depths, const gr_covered_vector *vectors, int count);
 void gr_cover_and_test_large(gr_tile *t, int lane);
 void gr_interpolate_large(gr_tile *t);
 
-/* -1 or 1 if all of a large triangle is nearer or farther than what the tile holds; 0 if that is open. */
-int gr_depth_order(gr_tile *t, int lane);
+/* For an opaque draw these take the place of interpolation. gr_shade_visible then finishes whatever waits; it
+ * replaces the tile's draw and setup by the last that did. */
+void gr_postpone_queue(gr_tile *t);
+void gr_postpone_large(gr_tile *t);
+void gr_shade_visible(gr_tile *t);
+
+gr_depth_order gr_order_depths(gr_tile *t, int lane);
 
 #endif

@@ -4,11 +4,12 @@
 #include "rasterizer/pipeline/extent.h"
 #include "rasterizer/pipeline/geometry.h"
 
-/* Tracing needs a pixel's quad alone in its batch, as the queue leaves it. The bits are the same. */
+/* Tracing needs a pixel's quad alone in its batch, as the queue leaves it, and hidden fragments shaded too.
+ * The bits are the same. */
 #ifdef GR_TRACE
-enum { TAKES_LARGE = false };
+enum { TAKES_SHORTCUTS = false };
 #else
-enum { TAKES_LARGE = true };
+enum { TAKES_SHORTCUTS = true };
 #endif
 
 static void load_primitives(gr_setup *setup, const gr_bin *bin, int first)
@@ -30,7 +31,7 @@ static void drain_queue(gr_tile *t)
     if (t->queue.count && t->draw->tests_early)
         gr_test_queue(t);
     if (t->queue.count && t->draw->shades)
-        gr_interpolate_queue(t);
+        (t->postpones ? gr_postpone_queue : gr_interpolate_queue)(t);
     t->queue.count = 0;
 }
 
@@ -41,7 +42,7 @@ static void draw_large(gr_tile *t, int lane)
     else
         gr_cover_large(t, lane);
     if (t->large.count && t->draw->shades)
-        gr_interpolate_large(t);
+        (t->postpones ? gr_postpone_large : gr_interpolate_large)(t);
 }
 
 /* Returns a bit for each lane that is small enough to test every quad of its bounds. */
@@ -63,6 +64,7 @@ static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
 {
     gr_setup *setup = &t->setup;
     load_primitives(setup, bin, first);
+    t->waiting.has_setup = false;
     setup->front = t->draw->corners < 3
                        ? splat_i(-1)
                        : mask_to_int(lt_f(setup->area, splat_f(0))) ^ -(int)t->draw->state->front_clockwise;
@@ -71,7 +73,7 @@ static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
         run = max_int(__builtin_ctz((~small | 1U << setup->count) >> lane), 1);
         if (small >> lane & 1) {
             gr_cover_small(t, lane, lane + run);
-        } else if (TAKES_LARGE && has_plain_triangles(t)) {
+        } else if (TAKES_SHORTCUTS && has_plain_triangles(t)) {
             drain_queue(t);
             draw_large(t, lane);
         } else {
@@ -96,15 +98,29 @@ static void prefetch_bin(const gr_bin *bin)
         __builtin_prefetch((const gr_primitive_ref *)bin->next->worker->primitives.items + bin->next->first);
 }
 
+/* Opaque fragments wait until a draw comes that could leave some of what they write. */
+static void begin_bin(gr_tile *t, const gr_bin *bin)
+{
+    const gr_draw_plan *draw = bin->chunk->draw;
+    use_float_mode(t, FLOAT_TOWARD_ZERO);
+    bool is_alone = !t->waiting.count && !bin->next && bin->count == 1;
+    t->postpones = TAKES_SHORTCUTS && draw->opaque && !is_alone;
+    if (t->waiting.count && draw->color_targets &&
+        (!draw->opaque || draw->color_targets != t->waiting.passed->draw->color_targets))
+        gr_shade_visible(t);
+    t->draw = draw;
+    t->box = box_intersect(draw->box, (gr_box){t->x, t->y, t->x + TILE_SIZE, t->y + TILE_SIZE});
+    t->has_depth_bounds &= !draw->state->depth.write;
+}
+
 static void draw_bins(gr_tile *t, const gr_bin *bin)
 {
-    t->queue.count = t->fragments.quads = 0;
+    t->queue.count = t->fragments.quads = t->waiting.setup_count = t->waiting.count = t->waiting.item_count =
+        0;
     t->has_depth_bounds = t->fragments.has_queued = false;
-    set_float_mode(FLOAT_TOWARD_ZERO);
+    t->float_mode = FLOAT_NEAREST;
     for (; bin; bin = bin->next) {
-        t->draw = bin->chunk->draw;
-        t->box = box_intersect(t->draw->box, (gr_box){t->x, t->y, t->x + TILE_SIZE, t->y + TILE_SIZE});
-        t->has_depth_bounds &= !t->draw->state->depth.write;
+        begin_bin(t, bin);
         if (bin->next)
             prefetch_bin(bin->next);
         for (int first = 0; first < bin->count; first += LANES)
@@ -112,7 +128,9 @@ static void draw_bins(gr_tile *t, const gr_bin *bin)
         if (t->fragments.quads && (!bin->next || bin->next->chunk->draw != t->draw))
             gr_shade_fragments(t);
     }
-    set_float_mode(FLOAT_NEAREST);
+    if (t->waiting.count)
+        gr_shade_visible(t);
+    use_float_mode(t, FLOAT_NEAREST);
 }
 
 static void clear_color(const gr_pass_plan *pass, int index, int tile_x, int tile_y)

@@ -1,0 +1,101 @@
+/* A convex polygon as one span of pixels per row of the tile. */
+#ifndef GR_PIPELINE_SPANS_H
+#define GR_PIPELINE_SPANS_H
+
+#include "rasterizer/pipeline/extent.h"
+#include "rasterizer/pipeline/tile.h"
+#include <math.h>
+
+/* In subpixels from the tile's corner. */
+typedef struct point {
+    int64_t x, y;
+} point;
+
+/* Pixels from left up to right. An empty row runs from TILE_SIZE to 0. */
+typedef struct spans {
+    int32_t left[TILE_SIZE + LANES], right[TILE_SIZE + LANES];
+} spans;
+
+INLINE int clamp_wide(int64_t n, int low, int high)
+{
+    n = n < low ? low : n;
+    return (int)(n > high ? high : n);
+}
+
+/* The first pixel of row r whose sample is not left of an edge is floor(at_zero + r * per_row). */
+typedef struct crossing {
+    double at_zero, per_row;
+    float left_limit, right_limit; /* infinities that keep the edge from bounding the other side */
+} crossing;
+
+/* That pixel is ceil(n / d) for integers n and d, and so floor((n + d - 1/2) / d), whose distance from
+ * an integer dwarfs the rounding of doubles. Both triangles at an edge compute the same bits, and the
+ * one on its right gets the samples on it, which is the top-left rule. A level edge bounds neither side:
+ * the range of rows takes care of it. Nothing here branches, since no branch could be predicted. */
+INLINE crossing cross_rows(point a, point b, bool clockwise, point sample)
+{
+    static const float limits[2] = {-INFINITY, INFINITY};
+    int64_t rises = -(int64_t)(b.y < a.y);
+    point upper = {a.x + ((b.x - a.x) & rises), a.y + ((b.y - a.y) & rises)};
+    int64_t dx = a.x + b.x - 2 * upper.x, dy = a.y + b.y - 2 * upper.y;
+    __int128 n = (__int128)(upper.x - sample.x + SUBPIXELS) * dy + (__int128)dx * (sample.y - upper.y);
+    double inverse = 1 / (double)(dy + !dy);
+    bool on_left = (rises & 1) == clockwise, slopes = dy != 0;
+    return (crossing){(wide_to_double(n) - 0.5) * inverse * (1.0 / SUBPIXELS), (double)dx * inverse,
+                      limits[on_left & slopes], limits[on_left | !slopes]};
+}
+
+/* For a triangle or a convex quadrilateral. */
+INLINE void polygon_spans(spans *s, const point *p, int corners, bool clockwise, point sample, gr_box box,
+                          gr_box rows)
+{
+    crossing edges[4];
+    int64_t top = p[0].y, bottom = top;
+    UNROLL
+    for (int i = 0; i < corners; i++) {
+        top = p[i].y < top ? p[i].y : top;
+        bottom = p[i].y > bottom ? p[i].y : bottom;
+        edges[i] = cross_rows(p[i], p[i + 1 < corners ? i + 1 : 0], clockwise, sample);
+    }
+    vi first = splat_i(clamp_wide((top - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
+    vi end = splat_i(clamp_wide((bottom - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
+    for (int y = rows.y0; y < rows.y1; y += LANES) {
+        vi row = lane_index() + y;
+        vd low = low_d(to_float(row)), high = high_d(to_float(row));
+        vf left = splat_f((float)box.x0), right = splat_f((float)box.x1);
+        UNROLL
+        for (int i = 0; i < corners; i++) {
+            vf x = narrow_d(low * edges[i].per_row + edges[i].at_zero,
+                            high * edges[i].per_row + edges[i].at_zero);
+            left = max_f(left, min_f(x, splat_f(edges[i].left_limit)));
+            right = min_f(right, max_f(x, splat_f(edges[i].right_limit)));
+        }
+        vi from = to_int(min_f(left, splat_f(TILE_SIZE))), to = to_int(max_f(right, splat_f(0)));
+        vm filled = lt_i(from, to) & lt_i(row, end) & mask_not(lt_i(row, first));
+        store_i(s->left + y, select_i(filled, from, splat_i(TILE_SIZE)));
+        store_i(s->right + y, select_i(filled, to, splat_i(0)));
+    }
+}
+
+/* A lane's corners, and the draw's box and the rows of blocks that it may touch, from the tile's corner. */
+typedef struct outline {
+    point p[3];
+    gr_box box, rows;
+} outline;
+
+INLINE outline make_outline(const gr_tile *t, int lane)
+{
+    outline o = {.box = {t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y},
+                 .rows.y0 = TILE_SIZE};
+    int reach = t->draw->corners == 3 ? 0 : SUBPIXELS / 2;
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        point p = o.p[i] = (point){(int64_t)t->setup.at[VERTEX_X][i][lane] - t->x * SUBPIXELS,
+                                   (int64_t)t->setup.at[VERTEX_Y][i][lane] - t->y * SUBPIXELS};
+        o.rows.y0 = min_int(o.rows.y0, clamp_wide((p.y - reach) >> SUBPIXEL_BITS, o.box.y0, o.box.y1) & ~3);
+        o.rows.y1 = max_int(o.rows.y1, clamp_wide(((p.y + reach) >> SUBPIXEL_BITS) + 1, o.box.y0, o.box.y1));
+    }
+    return o;
+}
+
+#endif
