@@ -7,6 +7,15 @@ instruction *gr_used_operand(const instruction *x, int index, target to)
     return x->op == OP_FETCH_OWN && to != TARGET_GLSL ? NULL : operand(x, index);
 }
 
+instruction_list gr_live_phis(const instruction *region, bool varying)
+{
+    instruction_list phis = {0};
+    EACH (phi, region->body->phis)
+        if (phi->is.live && is_varying(phi) == varying)
+            PUSH(phis, phi);
+    return phis;
+}
+
 static instruction *enclosing_region(const instruction *x)
 {
     return x->block ? x->block->region : NULL;
@@ -122,8 +131,10 @@ void gr_analyze(program *p, target to)
     EACH (x, order)
         if (x->op == OP_OUTPUT || x->op == OP_DISCARD)
             mark_live(x, to);
-    if (to == TARGET_LANES)
+    if (to == TARGET_LANES) {
+        gr_find_unread_if_skipped(p, order);
         gr_widen_long_regions(&p->root);
+    }
     if (to == TARGET_TRACE) {
         find_unavailable(p, order);
         EACH (x, order)

@@ -3,7 +3,7 @@
  * A stage is a sequence of segments, each a loop over the batch's vectors, between which the sampler
  * serves the whole batch. Code is printed to two places at once: what all lanes share goes before the
  * open segment, and the rest goes into it. A value that a later segment reads is also kept in a row.
- * Instruction 12 is the variable _12 and the row _12_row. The traced variant is one segment. */
+ * Instruction 12 is the variable _12. The traced variant is one segment. */
 #ifndef GR_COMPILER_C_PRINTER_H
 #define GR_COMPILER_C_PRINTER_H
 
@@ -23,7 +23,7 @@ typedef struct c_printer {
     text batch_code, vector_code;
     int batch_depth, vector_depth;
     int segment;
-    bool segment_has_exit;
+    bool segment_discards;
     const instruction *divergent; /* the innermost region that only some lanes run */
     const instruction *sparse;    /* the innermost such region that is batch-wide */
     location at;
@@ -34,6 +34,8 @@ typedef struct c_printer {
 /* Prints a line of code before the open segment if `batch_wide`, and otherwise within it. */
 void gr_c_line(c_printer *c, bool batch_wide, const char *code);
 void gr_c_end_segment(c_printer *c);
+/* The set of vectors that have a lane to run. */
+const char *gr_c_active_vectors(const c_printer *c);
 
 /* An operand in its own C type, as a vector, as a vf, and as one truth for all lanes. */
 const char *gr_c_value(const c_printer *c, instruction *x);
@@ -44,6 +46,8 @@ const char *gr_c_truth(const c_printer *c, instruction *x);
 const char *gr_c_value_like(const c_printer *c, instruction *x, const instruction *like);
 const char *gr_c_type(const instruction *x);
 const char *gr_c_expression(const c_printer *c, const instruction *x);
+/* The row of a value, or of a region's lanes. */
+const char *gr_c_row(const instruction *x);
 /* The instruction whose variable holds x. */
 instruction *gr_c_holder(instruction *x);
 /* A region's lanes; those of the whole stage for NULL, with helpers if asked. */

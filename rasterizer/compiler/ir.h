@@ -99,8 +99,15 @@ typedef struct block {
     struct block *parent;
     instruction *region; /* NULL for the root */
     instruction_list instructions, phis;
+    instruction_list scheduled; /* the live instructions in the order of the fast C, if it is batch-wide */
     bool closed;
 } block;
+
+/* Memory for a vector of each of a batch's vectors, which these values take turns to hold. */
+typedef struct shared_row {
+    instruction_list values;
+    int kept_until, number;
+} shared_row;
 
 struct instruction {
     opcode op;
@@ -127,13 +134,16 @@ struct instruction {
     /* Found anew for each printing. */
     struct facts {
         bool live;
-        bool feeds_derivative; /* so helper lanes need it too */
-        bool escapes;          /* a phi that is read after its region */
-        bool unavailable;      /* needs an input that the pipeline does not supply */
-        bool wide;             /* a lookup that serves a whole batch, or a region around one */
+        bool feeds_derivative;  /* so helper lanes need it too */
+        bool escapes;           /* a phi that is read after its region */
+        bool unread_if_skipped; /* a phi whose value matters only in the lanes that run its branch */
+        bool unavailable;       /* needs an input that the pipeline does not supply */
+        bool wide;              /* a lookup that serves a whole batch, or a region around one */
         spread spread;
         int phase, position, depth, segment;
         bool starts_loop, hoisted, in_row;
+        int born, dies;
+        shared_row *row; /* of a varying value, or of a region's lanes */
     } is;
 };
 

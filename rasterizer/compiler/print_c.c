@@ -15,23 +15,25 @@ void gr_c_line(c_printer *c, bool batch_wide, const char *code)
     }
 }
 
-/* The set of vectors that have a lane to run. */
-static const char *active_vectors(const c_printer *c)
+const char *gr_c_active_vectors(const c_printer *c)
 {
-    return c->sparse ? gr_string("gr_active & _%d_active", c->sparse->id) : "gr_active";
+    return c->sparse ? gr_string("(gr_active & _%d_active)", c->sparse->id) : "gr_active";
 }
 
 void gr_c_end_segment(c_printer *c)
 {
-    if (c->segment_has_exit)
-        gr_c_line(c, false, gr_string("gr_next_%d:;", c->segment));
+    const char *active = gr_c_active_vectors(c);
+    if (c->segment_discards)
+        gr_c_line(c, false, "GR_NOTE_SURVIVORS();");
     if (c->vector_code.length) {
-        gr_c_line(c, true, gr_string("GR_EACH_VECTOR(%s) {", active_vectors(c)));
+        gr_c_line(c, true, gr_string("GR_EACH_VECTOR(%s) {", active));
         gr_print(&c->batch_code, "%s", contents(&c->vector_code));
         gr_c_line(c, true, "}");
     }
+    if (c->segment_discards)
+        gr_c_line(c, true, gr_string("GR_DROP_DISCARDED(%s);", active));
     c->vector_code = (text){0};
-    c->segment_has_exit = false;
+    c->segment_discards = false;
     c->segment++;
 }
 
@@ -47,28 +49,75 @@ static bool can_hoist(const c_printer *c, const instruction *x)
     return true;
 }
 
+static const char *blend(const c_printer *c, const instruction *region, const instruction *x,
+                         const char *inside, const char *outside)
+{
+    static const char *const selects[] = {"select_f", "select_u", "mask_select"};
+    return region
+               ? gr_string("%s(%s, %s, %s)", selects[x->kind], gr_c_mask(c, region, false), inside, outside)
+               : inside;
+}
+
+static const char *row_element(const instruction *x)
+{
+    return gr_string("%s[gr_v]", gr_c_row(x));
+}
+
 static void define(c_printer *c, instruction *x)
 {
     x->is.segment = c->segment;
     gr_c_line(c, x->is.hoisted, gr_string("%s _%d = %s;", gr_c_type(x), x->id, gr_c_expression(c, x)));
-    if (x->is.in_row) {
-        gr_c_line(c, true, gr_string("GR_ROW(%s, _%d_row);", gr_c_type(x), x->id));
-        gr_c_line(c, false, gr_string("_%d_row[gr_v] = _%d;", x->id, x->id));
-    }
+    if (x->is.in_row)
+        gr_c_line(c, false,
+                  gr_string("%s = %s;", row_element(x),
+                            blend(c, gr_row_guard(x->is.row, x->block), x, gr_string("_%d", x->id),
+                                  row_element(x))));
 }
 
-static void start_phi(c_printer *c, instruction *phi)
+/* Phis take an operand in two steps, since all are read before any is written. Returns those that must. */
+static instruction_list read_operands(c_printer *c, instruction_list phis, int index)
 {
-    bool wide = is_wide(phi->block);
-    const char *initial = gr_c_value_like(c, operand(phi, 0), phi);
-    phi->is.hoisted = wide && !is_varying(phi);
-    phi->is.segment = wide ? -1 : c->segment;
-    if (wide && is_varying(phi)) {
-        gr_c_line(c, true, gr_string("GR_ROW(%s, _%d_row);", gr_c_type(phi), phi->id));
-        gr_c_line(c, false, gr_string("_%d_row[gr_v] = %s;", phi->id, initial));
-    } else {
-        gr_c_line(c, wide, gr_string("%s _%d = %s;", gr_c_type(phi), phi->id, initial));
+    instruction_list copied = {0};
+    EACH (phi, phis) {
+        const shared_row *r = phi->is.row;
+        if (r && (operand(phi, index)->is.row == r || (index == 0 && phi->is.unread_if_skipped)))
+            continue;
+        const instruction *region = phi->block->region;
+        const instruction *guard = r                ? gr_row_guard(r, index ? phi->block : region->block)
+                                   : is_masked(phi) ? region
+                                                    : NULL;
+        gr_c_line(c, phi->is.hoisted,
+                  gr_string("%s _%d_from_%d = %s;", gr_c_type(phi), phi->id, index,
+                            blend(c, guard, phi, gr_c_value_like(c, operand(phi, index), phi),
+                                  gr_c_value(c, phi))));
+        PUSH(copied, phi);
     }
+    return copied;
+}
+
+static void write_phis(c_printer *c, instruction_list phis, int index)
+{
+    EACH (phi, phis)
+        gr_c_line(c, phi->is.hoisted, gr_string("%s = _%d_from_%d;", gr_c_value(c, phi), phi->id, index));
+}
+
+/* Declares the phis that have no row. Returns the others. */
+static instruction_list start_phis(c_printer *c, const instruction *region)
+{
+    instruction_list in_rows = {0};
+    EACH (phi, region->body->phis) {
+        if (!phi->is.live)
+            continue;
+        phi->is.hoisted = region->is.wide && !is_varying(phi);
+        phi->is.segment = region->is.wide ? -1 : c->segment;
+        if (phi->is.row)
+            PUSH(in_rows, phi);
+        else
+            gr_c_line(
+                c, region->is.wide,
+                gr_string("%s _%d = %s;", gr_c_type(phi), phi->id, gr_c_value_like(c, operand(phi, 0), phi)));
+    }
+    return in_rows;
 }
 
 /* Sets the region's lanes, or its truth, from one of its conditions. */
@@ -85,38 +134,30 @@ static void set_condition(c_printer *c, const instruction *region, bool first)
                *among = gr_c_mask(c, c->divergent, region->is.feeds_derivative);
     if (!first && c->discards)
         among = gr_string("%s & %s", among, gr_c_mask(c, NULL, region->is.feeds_derivative));
-    if (first && wide) {
-        gr_c_line(c, true, gr_string("GR_ROW(vm, _%d_lanes) = {0};", region->id));
-        gr_c_line(c, true, gr_string("uint64_t _%d_active = 0;", region->id));
-    }
     gr_c_line(c, false,
               gr_string("%s%s = (vm)(%s & %s);", first && !wide ? "vm " : "", lanes, among,
                         gr_c_vector(c, condition)));
     if (wide)
-        gr_c_line(
-            c, false,
-            gr_string("_%d_active ^= (uint64_t)%sany(%s) << gr_v;", region->id, first ? "" : "!", lanes));
+        gr_c_line(c, false, gr_string("note_lanes(&gr_running, gr_v, %s);", lanes));
 }
 
-/* Ends the body for the varying phis or for the others. All are read before any is written. */
+/* Ends the segment that set the condition of a batch-wide region. */
+static void find_active(c_printer *c, const instruction *region, bool first)
+{
+    gr_c_end_segment(c);
+    if (is_varying(region))
+        gr_c_line(c, true,
+                  gr_string("%s_%d_active = %s & vectors_with_lanes(&gr_running);", first ? "uint64_t " : "",
+                            region->id, gr_c_active_vectors(c)));
+}
+
+/* Ends the body for the varying phis or for the others. */
 static void advance(c_printer *c, const instruction *region, bool varying)
 {
-    static const char *const selects[] = {"select_f", "select_u", "mask_select"};
-    instruction_list phis = {0};
-    EACH (phi, region->body->phis)
-        if (phi->is.live && is_varying(phi) == varying)
-            PUSH(phis, phi);
-    EACH (phi, phis) {
-        const char *next = gr_c_value_like(c, operand(phi, 1), phi);
-        if (is_masked(phi))
-            next = gr_string("%s(%s, %s, %s)", selects[phi->kind], gr_c_mask(c, region, false), next,
-                             gr_c_value(c, phi));
-        gr_c_line(c, phi->is.hoisted, gr_string("%s _%d_next = %s;", gr_c_type(phi), phi->id, next));
-    }
+    instruction_list copied = read_operands(c, gr_live_phis(region, varying), 1);
     if (region->op == OP_LOOP && is_varying(region) == varying)
         set_condition(c, region, false);
-    EACH (phi, phis)
-        gr_c_line(c, phi->is.hoisted, gr_string("%s = _%d_next;", gr_c_value(c, phi), phi->id));
+    write_phis(c, copied, 1);
 }
 
 static void print_block(c_printer *c, const block *b);
@@ -124,19 +165,19 @@ static void print_block(c_printer *c, const block *b);
 static void print_region(c_printer *c, const instruction *region)
 {
     const instruction *outer_divergent = c->divergent, *outer_sparse = c->sparse;
-    bool wide = region->is.wide;
+    bool wide = region->is.wide, all_or_none = region->op == OP_IF && !is_varying(region);
     int id = region->id, *depth = wide ? &c->batch_depth : &c->vector_depth;
-    EACH (phi, region->body->phis)
-        if (phi->is.live)
-            start_phi(c, phi);
+    instruction_list in_rows = start_phis(c, region);
+    instruction_list copied = all_or_none ? (instruction_list){0} : read_operands(c, in_rows, 0);
     set_condition(c, region, true);
+    write_phis(c, copied, 0);
     if (wide)
-        gr_c_end_segment(c);
+        find_active(c, region, true);
     const char *runs = gr_string("_%d_runs", id);
     if (is_varying(region)) {
         c->divergent = region;
         c->sparse = wide ? region : c->sparse;
-        runs = wide ? gr_string("(%s)", active_vectors(c)) : gr_string("any(_%d_lanes)", id);
+        runs = wide ? gr_c_active_vectors(c) : gr_string("any(_%d_lanes)", id);
     }
     gr_c_line(c, wide,
               region->op == OP_IF ? gr_string("if (%s) {", runs)
@@ -145,9 +186,16 @@ static void print_region(c_printer *c, const instruction *region)
     ++*depth;
     print_block(c, region->body);
     advance(c, region, true);
-    if (wide)
+    if (wide && region->op == OP_LOOP)
+        find_active(c, region, false);
+    else if (wide)
         gr_c_end_segment(c);
     advance(c, region, false);
+    if (all_or_none && (copied = read_operands(c, in_rows, 0)).count) {
+        gr_print(&c->batch_code, "%*s} else {\n", 4 * (*depth - 1), "");
+        write_phis(c, copied, 0);
+        gr_c_end_segment(c);
+    }
     --*depth;
     gr_c_line(c, wide, "}");
     c->divergent = outer_divergent;
@@ -177,7 +225,7 @@ static void print_instruction(c_printer *c, instruction *x)
 
 static void print_block(c_printer *c, const block *b)
 {
-    instruction_list order = c->to == TARGET_LANES && is_wide(b) ? gr_schedule(b) : b->instructions;
+    instruction_list order = c->to == TARGET_LANES && is_wide(b) ? b->scheduled : b->instructions;
     for (int i = 0; i < order.count;) {
         int joined = gr_c_comparisons(c, order.items + i, order.count - i);
         if (!joined && order.items[i]->is.live)
@@ -203,12 +251,20 @@ void gr_print_c_stage(text *out, program *p, target to)
 {
     static const char *const mirror_types[] = {"vf", "vi", "vu", "vi"};
     gr_analyze(p, to);
-    /* The first printing finds the values that need rows. */
-    print_body(p, to);
+    instruction_list rows = {0};
+    if (to == TARGET_LANES) {
+        gr_schedule(&p->root);
+        instruction_list values = gr_share_rows(p);
+        /* A first printing finds the values that need their rows. */
+        print_body(p, to);
+        rows = gr_number_rows(values);
+    }
     c_printer c = print_body(p, to);
     const char *name = p->stage == GR_STAGE_VERTEX ? "vertex" : "fragment";
     gr_print(out, "\nstatic void %s(const gr_%s_batch *gr_batch)\n{\n    GR_BEGIN_%s;\n", name, name,
              p->stage == GR_STAGE_VERTEX ? "VERTEX" : "FRAGMENT");
+    EACH (x, rows)
+        gr_print(out, "    GR_ROW(%s, %s);\n", gr_c_type(x), gr_c_row(x));
     EACH (m, c.mirrors)
         gr_print(out, "    %s %s[%d];\n", mirror_types[m->scalar], m->c_name, m->scalars);
     gr_print(out, "%s}\n", contents(&c.batch_code));

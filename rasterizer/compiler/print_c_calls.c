@@ -9,39 +9,17 @@ static const char *argument(c_printer *c, const instruction *lookup, int index)
 {
     instruction *x = gr_used_operand(lookup, index, c->to);
     if (!x)
-        return "NULL";
+        return NULL;
     if (!lookup->is.wide)
         return gr_string("(vf[]){%s}", gr_c_as_floats(c, x));
     if (x->op == OP_INPUT)
         return x->port->row;
     if (is_varying(x)) {
         gr_c_holder(x)->is.in_row = true;
-        return gr_string("(const vf *)_%d_row", gr_c_holder(x)->id);
+        return gr_string("(const vf *)%s", gr_c_row(x));
     }
     gr_c_line(c, true, gr_string("    GR_FILLED_ROW(vf, gr_operand_%d, %s);", index, gr_c_as_floats(c, x)));
     return gr_string("gr_operand_%d", index);
-}
-
-static void print_arguments(c_printer *c, text *fields, const instruction *lookup)
-{
-    static const struct {
-        const char *name;
-        int first, count;
-    } groups[] = {{"coord", LOOKUP_COORD, 3},
-                  {"lod", LOOKUP_LOD, 1},
-                  {"reference", LOOKUP_REFERENCE, 1},
-                  {"ddx", LOOKUP_DDX, 3},
-                  {"ddy", LOOKUP_DDY, 3}};
-    for (int g = 0; g < COUNT_OF(groups); g++) {
-        if (!gr_used_operand(lookup, groups[g].first, c->to))
-            continue;
-        gr_print(fields, ", .%s = %s", groups[g].name, groups[g].count > 1 ? "{" : "");
-        for (int i = 0; i < groups[g].count; i++)
-            gr_print(fields, "%s%s", i ? ", " : "", argument(c, lookup, groups[g].first + i));
-        gr_print(fields, "%s", groups[g].count > 1 ? "}" : "");
-    }
-    if (lookup->offset[0] || lookup->offset[1])
-        gr_print(fields, ", .offset = {%d, %d}", lookup->offset[0], lookup->offset[1]);
 }
 
 static const char *lookup_lanes(c_printer *c, const instruction *x)
@@ -54,30 +32,52 @@ static const char *lookup_lanes(c_printer *c, const instruction *x)
     if (!x->is.wide)
         return gr_string("(vm[]){%s}", lanes);
     if (c->divergent && !x->is.feeds_derivative)
-        return gr_string("_%d_lanes", c->divergent->id);
+        return gr_c_row(c->divergent);
     if (c->ir->stage == GR_STAGE_FRAGMENT && !x->is.feeds_derivative)
         return "gr_live";
     gr_c_line(c, true, gr_string("    GR_FILLED_ROW(vm, gr_lanes, %s);", lanes));
     return "gr_lanes";
 }
 
-/* Declares the channels that are used, and returns the pointers to them. */
-static const char *declare_channels(c_printer *c, const instruction *x, bool batch_wide)
+static void set_field(c_printer *c, bool batch_wide, const char *field, const char *to)
 {
-    text pointers = {0};
+    if (to && !same(to, "0"))
+        gr_c_line(c, batch_wide, gr_string("    gr_read.%s = %s;", field, to));
+}
+
+/* Opens a scope, and describes the lookup there as gr_read. */
+static void open_lookup(c_printer *c, const instruction *x, bool batch_wide)
+{
+    static const char *const fields[LOOKUP_OPERANDS] = {"coord[0]",  "coord[1]", "coord[2]", "lod",
+                                                        "reference", "ddx[0]",   "ddx[1]",   "ddx[2]",
+                                                        "ddy[0]",    "ddy[1]",   "ddy[2]"};
+    gr_c_line(c, batch_wide, "{");
+    gr_c_line(c, batch_wide, "    gr_lookup gr_read;");
+    gr_c_line(c, batch_wide, "    clear_lookup(&gr_read);");
+    set_field(c, batch_wide, "count", x->is.wide ? "gr_count" : "1");
+    set_field(c, batch_wide, "vectors", x->is.wide ? gr_c_active_vectors(c) : "1");
+    set_field(c, batch_wide, "live", lookup_lanes(c, x));
+    for (int i = 0; i < LOOKUP_OPERANDS; i++)
+        set_field(c, batch_wide, fields[i], argument(c, x, i));
+    for (int axis = 0; axis < 2; axis++)
+        set_field(c, batch_wide, gr_string("offset[%d]", axis), gr_string("%d", x->offset[axis]));
+    for (int i = 0; i < 4; i++)
+        if (has_live_channel(x, i))
+            set_field(c, batch_wide, gr_string("out[%d]", i),
+                      x->is.wide ? gr_c_row(x->channels[i]) : gr_string("&_%d", x->channels[i]->id));
+}
+
+static void declare_channels(c_printer *c, const instruction *x, bool batch_wide)
+{
     for (int i = 0; i < 4; i++) {
-        instruction *channel = x->channels[i];
-        if (!channel || !channel->is.live) {
-            gr_print(&pointers, "NULL, ");
+        if (!has_live_channel(x, i))
             continue;
-        }
+        instruction *channel = x->channels[i];
         channel->is.hoisted = x->is.hoisted;
         channel->is.segment = x->is.wide ? -1 : c->segment;
-        gr_c_line(c, batch_wide,
-                  gr_string(x->is.wide ? "GR_ROW(vf, _%d_row);" : "vf _%d = {0};", channel->id));
-        gr_print(&pointers, x->is.wide ? "_%d_row, " : "&_%d, ", channel->id);
+        if (!x->is.wide)
+            gr_c_line(c, batch_wide, gr_string("vf _%d = {0};", channel->id));
     }
-    return contents(&pointers);
 }
 
 static const char *lookup_kind(const instruction *x)
@@ -93,16 +93,11 @@ void gr_c_lookup(c_printer *c, instruction *x)
     bool batch_wide = x->is.wide || x->is.hoisted;
     if (x->is.wide)
         gr_c_end_segment(c);
-    const char *channels = declare_channels(c, x, batch_wide);
-    gr_c_line(c, batch_wide, "{");
-    text fields = {0};
-    gr_print(&fields, ".count = %s, .live = %s, .out = {%s}", x->is.wide ? "gr_count" : "1",
-             lookup_lanes(c, x), channels);
-    print_arguments(c, &fields, x);
+    declare_channels(c, x, batch_wide);
+    open_lookup(c, x, batch_wide);
     const char *places = x->op != OP_FETCH_OWN ? ""
                          : x->is.wide          ? ", gr_batch->places, 0"
                                                : ", gr_batch->places, (int)gr_v";
-    gr_c_line(c, batch_wide, gr_string("    const gr_lookup gr_read = {%s};", contents(&fields)));
     gr_c_line(c, batch_wide,
               gr_string("    %s(gr_batch->textures[%d], &gr_read%s);", gr_operations[x->op].lanes,
                         x->texture->index, places));
@@ -131,20 +126,16 @@ int gr_c_comparisons(c_printer *c, instruction *const *next, int available)
     if (count < 2)
         return 0;
     gr_c_end_segment(c);
-    text taps = {0}, fields = {0};
+    text taps = {0};
     for (int i = 0; i < count; i++) {
         declare_channels(c, next[i], true);
-        gr_print(&taps, "{{%d, %d}, _%d_row}, ", next[i]->offset[0], next[i]->offset[1],
-                 next[i]->channels[0]->id);
+        gr_print(&taps, "{{%d, %d}, %s}, ", next[i]->offset[0], next[i]->offset[1],
+                 gr_c_row(next[i]->channels[0]));
     }
-    gr_c_line(c, true, "{");
-    gr_print(&fields, ".count = gr_count, .live = %s", lookup_lanes(c, next[0]));
-    print_arguments(c, &fields, next[0]);
-    gr_c_line(
-        c, true,
-        gr_string(
-            "    gr_compare_around(gr_batch->textures[%d], &(gr_lookup){%s}, (gr_offset_tap[]){%s}, %d);",
-            next[0]->texture->index, contents(&fields), contents(&taps), count));
+    open_lookup(c, next[0], true);
+    gr_c_line(c, true,
+              gr_string("    gr_compare_around(gr_batch->textures[%d], &gr_read, (gr_offset_tap[]){%s}, %d);",
+                        next[0]->texture->index, contents(&taps), count));
     gr_c_line(c, true, "}");
     return count;
 }
@@ -172,8 +163,8 @@ void gr_c_discard(c_printer *c, const instruction *x)
     const char *lanes = effect_lanes(c, x, 0);
     if (c->to == TARGET_TRACE)
         gr_c_line(c, false, gr_string("GR_REPORT(%s, NULL, %s);", lanes, site_fields(x)));
-    gr_c_line(c, false, gr_string("GR_DISCARD(%s, gr_next_%d);", lanes, c->segment));
-    c->segment_has_exit = true;
+    gr_c_line(c, false, gr_string("GR_DISCARD(%s);", lanes));
+    c->segment_discards = true;
 }
 
 /* Whether C, or the code that we print, has a meaning for the name. */
@@ -183,7 +174,7 @@ static bool is_taken_in_c(const char *name)
                                 "errno stdin stdout stderr NULL "
                                 "I LANES QUADS INLINE NOINLINE UNROLL BATCH_VECTORS vf vi vu vm nonzero "
                                 "is_nan to_int to_float return "
-                                "report_to_tracer";
+                                "report_to_tracer clear_lookup note_lanes vectors_with_lanes";
     const char *suffix = strrchr(name, '_');
     return gr_is_among(name, taken) || (suffix && gr_is_among(suffix, "_f _i _u _t _H _MAX _MIN")) ||
            *name == '_' || starts_with(name, "mask_") || starts_with(name, "GR_");

@@ -15,6 +15,8 @@ const char *gr_float_digits(float number)
 
 const char *gr_c_type(const instruction *x)
 {
+    if (is_region(x))
+        return "vm";
     if (x->is.spread == SPREAD_SCALAR)
         return x->kind == KIND_BOOL ? "bool" : "uint32_t";
     return x->kind == KIND_FLOAT ? "vf" : x->kind == KIND_BOOL ? "vm" : "vu";
@@ -64,6 +66,11 @@ instruction *gr_c_holder(instruction *x)
     return stays_in_phi ? operand(x, 0) : x;
 }
 
+const char *gr_c_row(const instruction *x)
+{
+    return gr_string("gr_row_%d", x->is.row->number);
+}
+
 const char *gr_c_value(const c_printer *c, instruction *x)
 {
     if (!x->block)
@@ -72,7 +79,7 @@ const char *gr_c_value(const c_printer *c, instruction *x)
     if (!is_varying(x) || x->is.segment == c->segment)
         return gr_string("_%d", x->id);
     x->is.in_row = true;
-    return gr_string("_%d_row[gr_v]", x->id);
+    return gr_string("%s[gr_v]", gr_c_row(x));
 }
 
 const char *gr_c_vector(const c_printer *c, instruction *x)
@@ -125,7 +132,7 @@ const char *gr_c_expression(const c_printer *c, const instruction *x)
 const char *gr_c_mask(const c_printer *c, const instruction *region, bool with_helpers)
 {
     if (region)
-        return gr_string(region->is.wide ? "_%d_lanes[gr_v]" : "_%d_lanes", region->id);
+        return region->is.wide ? gr_string("%s[gr_v]", gr_c_row(region)) : gr_string("_%d_lanes", region->id);
     if (c->ir->stage == GR_STAGE_VERTEX)
         return "mask_full()";
     return with_helpers ? "mask_whole_quads(gr_live[gr_v])" : "gr_live[gr_v]";

@@ -72,14 +72,20 @@ static void place_late(const step *steps, int count, int last)
             if (needed->is.phase > ready_by)
                 needed->is.phase = ready_by;
     }
-    /* A result is read in the loop that ran its region. */
-    for (int i = 0; i < count; i++)
-        if (steps[i].x->op == OP_RESULT)
-            EACH (region, steps[i].needs)
-                steps[i].x->is.phase = region->is.phase + region->is.wide;
 }
 
-instruction_list gr_schedule(const block *b)
+/* A result is read in the loop that ran its region. */
+static void append_with_results(instruction_list *order, instruction *x)
+{
+    PUSH(*order, x);
+    if (!is_region(x))
+        return;
+    EACH (result, x->block->instructions)
+        if (result->op == OP_RESULT && result->is.live && operand(result, 0)->block == x->body)
+            PUSH(*order, result);
+}
+
+void gr_schedule(block *b)
 {
     step *steps = NEW(step, b->instructions.count);
     int count = 0;
@@ -95,10 +101,13 @@ instruction_list gr_schedule(const block *b)
     for (int phase = 0; phase <= last; phase++) {
         int first = order.count;
         for (int i = 0; i < count; i++)
-            if (steps[i].x->is.phase == phase)
-                PUSH(order, steps[i].x);
+            if (steps[i].x->is.phase == phase && steps[i].x->op != OP_RESULT)
+                append_with_results(&order, steps[i].x);
         if (phase % 2 == 0 && order.count > first)
             gr_split_loop(order.items + first, order.count - first);
     }
-    return order;
+    b->scheduled = order;
+    EACH (x, order)
+        if (is_region(x) && x->is.wide)
+            gr_schedule(x->body);
 }

@@ -6,7 +6,7 @@
 
 /* In units of an operation's cost. A unit of depth is about three cycles. */
 enum {
-    HIDDEN_DEPTH = 16, /* a loop whose longest chain is within this runs at full speed */
+    HIDDEN_DEPTH = 12, /* a loop whose longest chain is within this runs at full speed */
     LONG_DEPTH = 30,   /* a deeper region is worth the rows that making it batch-wide takes */
     CROSSING_COST = 3,
     LOOP_OVERHEAD = 6,

@@ -201,11 +201,8 @@ void gr_compare_around(const gr_bound_texture *texture, const gr_lookup *lookup,
         uint64_t rest = live_vectors(lookup) ^ (shared ? compare_cell(texture, lookup, &c) : 0);
         if (!rest)
             continue;
-        vm live[BATCH_VECTORS];
-        for (int vector = 0; vector < lookup->count; vector++)
-            live[vector] = rest >> vector & 1 ? lookup->live[vector] : mask_none();
         gr_lookup single = *lookup;
-        single.live = live;
+        single.vectors = rest;
         EACH_MEMBER (i, chosen) {
             single.out[0] = taps[i].out;
             single.offset[0] = taps[i].offset[0];

@@ -10,6 +10,7 @@
  */
 typedef struct gr_lookup {
     int count;
+    uint64_t vectors;   /* a set that holds all those with a live lane; `live` says nothing of the others */
     const vm *live;     /* lanes whose result is used; the others get any value */
     const vf *coord[3]; /* (u, v), (u, v, w) or a direction; integers for a fetch */
     const vf *lod;      /* an integer for a fetch; NULL is level 0 */
@@ -36,18 +37,9 @@ INLINE uint64_t set_of_first(int count)
     return count ? UINT64_MAX >> (64 - count) : 0;
 }
 
-/* The set of the vectors that have a live lane. */
 INLINE uint64_t live_vectors(const gr_lookup *lookup)
 {
-    uint64_t vectors = 0;
-#if LANES == 16
-    __m256i masks = _mm256_maskz_loadu_epi16((vm)set_of_first(lookup->count), lookup->live);
-    vectors = _mm256_test_epi16_mask(masks, masks);
-#else
-    for (int vector = lookup->count - 1; vector >= 0; vector--)
-        vectors = 2 * vectors + any(lookup->live[vector]);
-#endif
-    return vectors;
+    return lookup->vectors;
 }
 
 #define gr_sample GR_IN_VARIANT(gr_sample)

@@ -31,6 +31,7 @@ _Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
 #define GR_BEGIN \
     const int gr_count = gr_batch->count; \
     GR_UNUSED const uint32_t *const gr_uniforms = gr_batch->uniforms; \
+    GR_UNUSED gr_lane_notes gr_running; \
     uint64_t gr_active = set_of_first(gr_count)
 
 #define GR_BEGIN_VERTEX \
@@ -43,6 +44,7 @@ _Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
     GR_UNUSED vm *const gr_live = gr_batch->live; \
     GR_UNUSED const gr_row *const gr_varyings = gr_batch->varyings; \
     GR_UNUSED gr_row *const gr_colors = gr_batch->colors; \
+    GR_UNUSED gr_lane_notes gr_survivors; \
     (void)gr_active
 
 #define GR_EACH_VECTOR(set) \
@@ -50,14 +52,18 @@ _Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
          gr_left && (gr_v = (uint64_t)__builtin_ctzll(gr_left), true); gr_left &= gr_left - 1)
 
 /* A vector with no lane left is dropped from the rest of the shader. */
-#define GR_DISCARD(lanes, next_vector) \
-    do { \
-        gr_live[gr_v] ^= (lanes); \
-        if (!any(gr_live[gr_v])) { \
-            gr_active ^= (uint64_t)1 << gr_v; \
-            goto next_vector; \
-        } \
-    } while (0)
+#ifdef GR_TRACE
+#define GR_DISCARD(lanes) \
+    if (!any(gr_live[gr_v] ^= (lanes))) \
+    goto gr_next_vector
+#define GR_NOTE_SURVIVORS() \
+    gr_next_vector:
+#define GR_DROP_DISCARDED(visited)
+#else
+#define GR_DISCARD(lanes) gr_live[gr_v] ^= (lanes)
+#define GR_NOTE_SURVIVORS() note_lanes(&gr_survivors, gr_v, gr_live[gr_v])
+#define GR_DROP_DISCARDED(visited) gr_active &= ~(visited) | vectors_with_lanes(&gr_survivors)
+#endif
 // NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef GR_TRACE

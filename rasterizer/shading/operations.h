@@ -21,6 +21,41 @@ INLINE vm mask_splat(bool truth)
     return nonzero(splat_i(truth));
 }
 
+/* The lanes of each of a batch's vectors. Looking at all at once is cheaper than a test for each. */
+typedef struct gr_lane_notes {
+    _Alignas(vi) uint8_t some[BATCH_VECTORS];
+} gr_lane_notes;
+
+INLINE void note_lanes(gr_lane_notes *notes, uint64_t vector, vm lanes)
+{
+    notes->some[vector] = (uint8_t)(LANES > 8 ? any(lanes) : mask_bits(lanes));
+}
+
+/* Vectors that were not noted may be in the set or not. */
+INLINE uint64_t vectors_with_lanes(const gr_lane_notes *notes)
+{
+    uint64_t empty = 0;
+#ifdef __x86_64__
+    UNROLL
+    for (int i = 0; i < BATCH_VECTORS; i += 16)
+        empty |= (uint64_t)_mm_movemask_epi8(
+                     _mm_cmpeq_epi8(*(const __m128i *)&notes->some[i], _mm_setzero_si128()))
+                 << i;
+#else
+    for (int i = 0; i < BATCH_VECTORS; i++)
+        empty |= (uint64_t)!notes->some[i] << i;
+#endif
+    return ~empty;
+}
+
+/* In pieces, since gcc would use a slow string instruction for the whole. */
+INLINE void clear_lookup(gr_lookup *lookup)
+{
+    UNROLL
+    for (size_t done = 0; done < sizeof *lookup; done += 16)
+        memset((char *)lookup + (done + 16 < sizeof *lookup ? done : sizeof *lookup - 16), 0, 16);
+}
+
 /* Every lane of each quad that has one in m. */
 INLINE vm mask_whole_quads(vm m)
 {

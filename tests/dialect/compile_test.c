@@ -94,7 +94,7 @@ TEST(shadow_lookups_that_differ_only_in_their_offsets_become_one_call)
     CHECK_RUN(0, COMPILE);
     const char *code = test_read(test_path("out.c"), NULL);
     CHECK_CONTAINS(code, "gr_compare_around(");
-    CHECK_CONTAINS(code, "_row}, }, 3);");
+    CHECK_CONTAINS(code, "}, }, 3);");
 }
 
 TEST(a_fetch_at_the_own_pixel_becomes_one_load_per_batch)
@@ -106,7 +106,7 @@ TEST(a_fetch_at_the_own_pixel_becomes_one_load_per_batch)
     CHECK_RUN(0, COMPILE);
     const char *code = test_read(test_path("out.c"), NULL);
     CHECK_CONTAINS(code, "gr_fetch_own(gr_batch->textures[0], &gr_read, gr_batch->places, 0)");
-    CHECK_CONTAINS(code, "gr_read = {.count = gr_count,");
-    CHECK_CONTAINS(code, ".offset = {-1, 0}");
+    CHECK_CONTAINS(code, "gr_read.count = gr_count;");
+    CHECK_CONTAINS(code, "gr_read.offset[0] = -1;");
     CHECK_CONTAINS(code, ".reads_xy = false");
 }

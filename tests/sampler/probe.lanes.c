@@ -20,8 +20,11 @@ static void compare_around(const gr_bound_texture *texture, const gr_lookup *loo
     gr_offset_tap taps[4];
     for (int i = 0; i < 4; i++)
         taps[i] = (gr_offset_tap){{p->around[i][0], p->around[i][1]}, (vf *)&p->out[i] + first};
-    gr_lookup shared = {
-        lookup->count, lookup->live, {lookup->coord[0], lookup->coord[1]}, .reference = lookup->reference};
+    gr_lookup shared = {lookup->count,
+                        lookup->vectors,
+                        lookup->live,
+                        {lookup->coord[0], lookup->coord[1]},
+                        .reference = lookup->reference};
 #ifdef GR_TRACE
     for (int i = 0; i < 4; i++) {
         memcpy(shared.offset, taps[i].offset, sizeof shared.offset);
@@ -43,8 +46,10 @@ static void look_up(const gr_bound_texture *texture, probe *p, int first, int co
     static const probe_row level_0 = {0};
     if (p->call == PROBE_LOD || (p->call == PROBE_FETCH && memcmp(p->lod.i, level_0.i, sizeof level_0) != 0))
         lookup.lod = (const vf *)&p->lod + first;
-    for (int vector = 0; vector < count; vector++)
+    for (int vector = 0; vector < count; vector++) {
         live[vector] = mask_from_bits((unsigned)(~p->dead >> (first + vector) * LANES) & ALL_LANE_BITS);
+        lookup.vectors |= (uint64_t)any(live[vector]) << vector;
+    }
     for (int axis = 0; axis < 3; axis++) {
         lookup.coord[axis] = (const vf *)&p->coord[axis] + first;
         lookup.ddx[axis] = (const vf *)&p->ddx[axis] + first;

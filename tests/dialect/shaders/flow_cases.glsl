@@ -138,7 +138,43 @@ FLOW(calls_within_loops)
     return -sum;
 }
 
+// `hidden` is read only where the first branch ran, and `seen` and `once_seen` also where it did not.
+FLOW(values_of_skipped_branches)
+{
+    int gate = 0, hidden = x * 3, seen = y * 5, once_seen = 7, r = 0;
+    if (x > y) {
+        gate = collatz(x, y, n) % 4;
+        hidden = gate + y;
+        seen = gate + x;
+        once_seen = seen * hidden;
+    }
+    if (gate > 0)
+        r = collatz(hidden, y, once_seen);
+    if (gate > 0 || y == n)
+        r += once_seen;
+    return r + 1000 * seen;
+}
+
+// Each old value is still needed after its variable has been updated.
+FLOW(old_values_outlive_updates)
+{
+    int a = x * y, b = a, c = x + n;
+    for (int i = 0; i < y; i++) {
+        int old = a;
+        if (x > i) {
+            a = collatz(x, i, a);
+            if (n > 5)
+                b = collatz(i, y, old + c);
+        } else {
+            b += old;
+        }
+        b -= old % 7;
+    }
+    return a + 100 * b + c;
+}
+
 #define EACH_FLOW(X) \
     X(0, nested_branches) X(1, break_and_continue) X(2, counter_outlives_loop) X(3, return_from_nested_loops) \
     X(4, collatz) X(5, rotating_variables) X(6, uniform_loop_in_divergent_branch) X(7, short_circuits) \
-    X(8, computed_indices) X(9, calls_within_loops)
+    X(8, computed_indices) X(9, calls_within_loops) X(10, values_of_skipped_branches) \
+    X(11, old_values_outlive_updates)
