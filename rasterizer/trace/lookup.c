@@ -14,7 +14,8 @@ static void read_tap(gr_tap *tap, const gr_bound_texture *texture, bool border)
                           .outside = {tap->outside ? mask_full() : mask_none()}};
     vf value[4] = {{0}};
     const vm live = mask_full();
-    gr_lookup lookup = {.count = 1, .live = &live, .out = {&value[0], &value[1], &value[2], &value[3]}};
+    gr_lookup lookup = {
+        .count = 1, .vectors = 1, .live = &live, .out = {&value[0], &value[1], &value[2], &value[3]}};
     gr_read_points(texture, &lookup, &place, border);
     for (int c = 0; c < 4; c++)
         tap->value[c] = value[c][0];
