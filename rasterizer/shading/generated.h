@@ -5,9 +5,11 @@
 #include "rasterizer/shading/operations.h"
 #include "rasterizer/shading/tracer.h"
 
-/* Shader variables keep their names, rows are written only for the vectors that later read them, and a
- * shader may compare as it pleases. */
+/* Shader variables keep their names, rows are written only for the vectors that later read them, a
+ * variable's first value may prove unneeded, and a shader may compare as it pleases. */
 #pragma GCC diagnostic ignored "-Wshadow"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 #pragma GCC diagnostic ignored "-Wtype-limits"
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
