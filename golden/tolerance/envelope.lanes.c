@@ -26,17 +26,21 @@ static void begin(const gr_envelope *envelope, gr_area area, const gr_image *ref
     }
 }
 
-/* Each of the surface's 4x4 blocks holds two quads of one row, and then two of the next. */
+static const uint32_t *block_at(const gr_surface *surface, int plane, int x, int y)
+{
+    return surface_tile(surface, 0, 0, x >> TILE_SHIFT, y >> TILE_SHIFT) + plane * PLANE_WORDS +
+           PLANE_OFFSET_Y(y) + PLANE_OFFSET_X(x);
+}
+
+/* Each of the surface's 4x4 blocks holds two quads of one row, and then two of the next. The processor
+ * cannot foresee this order, so the next area is fetched meanwhile. */
 static void gather_plane(gr_plane words, const gr_surface *surface, int plane, gr_area area)
 {
-    for (int y = 0; y < area.height; y += 4) {
-        int top = area.y + y;
-        const uint32_t *row =
-            surface_tile(surface, 0, 0, 0, top >> TILE_SHIFT) + plane * PLANE_WORDS + PLANE_OFFSET_Y(top);
-        for (int x = 0; x < area.width; x += 4) {
-            int left = area.x + x;
-            const uint32_t *block =
-                row + (left >> TILE_SHIFT) * surface->planes * PLANE_WORDS + PLANE_OFFSET_X(left);
+    for (int x = 0; x < area.width; x += 4) {
+        int ahead = area.x + x + GR_AREA_SIZE < surface->width ? GR_AREA_SIZE : 0;
+        for (int y = 0; y < area.height; y += 4) {
+            const uint32_t *block = block_at(surface, plane, area.x + x, area.y + y);
+            __builtin_prefetch(block_at(surface, plane, area.x + x + ahead, area.y + y));
             memcpy(words + gr_area_place(x, y), block, 8 * sizeof *words);
             memcpy(words + gr_area_place(x, y + 2), block + 8, 8 * sizeof *words);
         }

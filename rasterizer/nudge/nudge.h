@@ -69,6 +69,8 @@ INLINE push make_push(const gr_trial *trial, gr_freedom freedom, uint32_t which,
 /* How far to move each of these values. */
 INLINE vf push_for(push p, vf values)
 {
+    if (!p.scatter)
+        return splat_f(p.steady);
     vu bits = (vu)values ^ p.seed;
     SCRAMBLE(bits);
     return (vf)((vu)splat_f(p.steady) ^ (bits & p.scatter));
