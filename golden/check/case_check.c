@@ -1,5 +1,6 @@
 #include "golden/check/case_check.h"
 #include "golden/check/cause.h"
+#include "golden/check/parallel.h"
 #include "rasterizer/files/file.h"
 #include <dirent.h>
 #include <errno.h>
@@ -94,14 +95,47 @@ static bool read_subject(gr_call *call, gr_subject *subject, gr_target_check *on
     return same || gr_convert_image(&one->converted, one->target->format, &one->capture, &call->error);
 }
 
+typedef struct reading {
+    const gr_call *call;
+    const gr_conventions *conventions;
+    gr_case_check *check;
+    gr_subject *subjects;
+    gr_error *errors; /* by target */
+} reading;
+
+static void read_in_task(void *user, size_t index, int thread)
+{
+    const reading *job = user;
+    gr_call own = *job->call; /* for an error of its own */
+    if (!read_subject(&own, &job->subjects[index], &job->check->targets[index], job->check->loaded.frame,
+                      job->conventions))
+        job->errors[index] = own.error;
+    (void)thread;
+}
+
+static bool read_subjects(gr_call *call, gr_subject *subjects, gr_case_check *check,
+                          const gr_conventions *conventions)
+{
+    gr_error *errors = calloc((size_t)check->target_count + 1, sizeof *errors);
+    if (!errors)
+        return gr_fail(&call->error, GR_ERROR_MEMORY, "no memory for the captures");
+    gr_parallel_with_denormals(call->ctx, (size_t)check->target_count, read_in_task,
+                               &(reading){call, conventions, check, subjects, errors});
+    int first = 0;
+    while (first < check->target_count && !errors[first].code)
+        first++;
+    if (first < check->target_count)
+        call->error = errors[first];
+    free(errors);
+    return first == check->target_count;
+}
+
 static bool compute_tolerance(gr_call *call, gr_case_check *check, const gr_check_request *request)
 {
     gr_subject *subjects = calloc((size_t)check->target_count + 1, sizeof *subjects);
     if (!subjects)
         return gr_fail(&call->error, GR_ERROR_MEMORY, "no memory for the captures");
-    bool ok = true;
-    for (int i = 0; ok && i < check->target_count; i++)
-        ok = read_subject(call, &subjects[i], &check->targets[i], check->loaded.frame, &request->conventions);
+    bool ok = read_subjects(call, subjects, check, &request->conventions);
     if (ok)
         check->tolerance = gr_tolerance_create(call->ctx, check->loaded.frame, subjects, check->target_count,
                                                request->profile, &call->error);

@@ -4,8 +4,9 @@
 #include "golden/support/span.h"
 #include "scenes/math.h"
 #include <math.h>
+#include <string.h>
 
-enum { SAMPLES = 6000, PITCH_SAMPLES = 200, MOST_PADDING = 256 };
+enum { BATCH = 40, SAMPLES = 150 * BATCH, PITCH_SAMPLES = 5 * BATCH, MOST_PADDING = 256 };
 
 typedef struct mistake {
     const char *text;
@@ -15,10 +16,16 @@ typedef struct mistake {
     int padding; /* texels after each row that were taken for image; if negative, image taken for padding */
 } mistake;
 
+typedef struct place {
+    int x, y;
+} place;
+
 typedef struct suspects {
     const gr_target *target;
-    const gr_image *reference, *capture;
+    const gr_image *reference;
     const gr_format_info *format;
+    place places[SAMPLES]; /* which a stride spreads evenly */
+    float captured[SAMPLES][4];
 } suspects;
 
 static const mistake fixed_mistakes[] = {
@@ -36,72 +43,113 @@ static const mistake fixed_mistakes[] = {
     {"depth is in -1..1; if you save it so, give --depth signed", {.depth = GR_DEPTH_SIGNED}},
 };
 
-static bool read_texel(float rgba[4], const gr_image *image, int x, int y)
+static bool is_inside(const gr_image *image, place at)
 {
-    if (x < 0 || y < 0 || x >= image->width || y >= image->height)
-        return false;
-    gr_decode_texels(rgba, image->format,
-                     gr_texel_address(image, (size_t)y * (size_t)image->width + (size_t)x), 1);
-    return true;
+    return at.x >= 0 && at.y >= 0 && at.x < image->width && at.y < image->height;
 }
 
-/* The reference's texel that would land at (x, y). Fails if there is none. */
-static bool read_moved(float rgba[4], const gr_image *reference, const mistake *m, int x, int y)
+/* Decoding many texels costs little more than decoding one. Those outside the image get any value. */
+static void read_batch(float rgba[BATCH][4], const gr_image *image, const place places[BATCH])
+{
+    size_t bytes = (size_t)gr_format_describe(image->format)->bytes;
+    uint8_t packed[BATCH * sizeof *rgba];
+    for (size_t i = 0; i < BATCH; i++) {
+        place at = is_inside(image, places[i]) ? places[i] : (place){0};
+        memcpy(packed + i * bytes,
+               gr_texel_address(image, (size_t)at.y * (size_t)image->width + (size_t)at.x), bytes);
+    }
+    gr_decode_texels(rgba[0], image->format, packed, BATCH);
+}
+
+/* The reference's texel that would land at a place. A shift of half a texel has four taps. */
+static place origin_of(const gr_image *reference, const mistake *m, place at, int tap)
 {
     if (m->padding) {
         int written = reference->width + (m->padding > 0 ? m->padding : 0), read = written - m->padding;
-        return read_texel(rgba, reference, (y * read + x) % written, (y * read + x) / written);
+        return (place){(at.y * read + at.x) % written, (at.y * read + at.x) / written};
     }
-    y = m->conventions.flip_y ? reference->height - 1 - y : y;
-    int taps = m->dx % 2 || m->dy % 2 ? 4 : 1;
-    for (int i = 0; i < taps; i++) {
-        float tap[4];
-        if (!read_texel(tap, reference, x - m->dx / 2 - m->dx % 2 * (i % 2),
-                        y - m->dy / 2 - m->dy % 2 * (i / 2)))
-            return false;
-        for (int c = 0; c < 4; c++)
-            rgba[c] = (i ? rgba[c] : 0) + tap[c] / (float)taps;
-    }
-    return true;
+    int y = m->conventions.flip_y ? reference->height - 1 - at.y : at.y;
+    return (place){at.x - m->dx / 2 - m->dx % 2 * (tap % 2), y - m->dy / 2 - m->dy % 2 * (tap / 2)};
 }
 
-/* The mean difference that the mistake leaves, over texels that a stride spreads evenly. */
-static double residue(const suspects *s, const mistake *m, int samples)
+typedef struct moved_batch {
+    float rgba[BATCH][4];
+    bool missing[BATCH];
+} moved_batch;
+
+static moved_batch read_moved(const gr_image *reference, const mistake *m, const place places[BATCH])
 {
-    size_t width = (size_t)s->capture->width, texels = width * (size_t)s->capture->height, compared = 0;
-    double sum = 0;
-    for (int i = 0; i < samples; i++) {
-        size_t at = (size_t)((uint64_t)((uint32_t)i * 0x9e3779b9U) * texels >> 32);
-        int x = (int)(at % width), y = (int)(at / width);
-        float captured[4], moved[4];
-        if (!read_texel(captured, s->capture, x, y) || !read_moved(moved, s->reference, m, x, y))
-            continue;
-        compared++;
-        for (int c = 0; c < (s->format->depth ? 1 : s->format->channels); c++) {
-            bool swapped = m->conventions.swap_red_blue && s->format->channels >= 3 && c % 2 == 0;
-            float value = gr_as_captured(&m->conventions, s->target, moved, swapped ? 2 - c : c);
-            value =
-                m->srgb_twice && c < 3 && !s->format->depth ? (float)gr_linear_to_srgb((double)value) : value;
-            float difference = fabsf(value - captured[c]);
-            sum += isfinite(difference) ? (double)difference : 0;
+    moved_batch moved = {0};
+    for (int tap = 0, taps = m->dx % 2 || m->dy % 2 ? 4 : 1; tap < taps; tap++) {
+        place origins[BATCH];
+        float rgba[BATCH][4];
+        for (int i = 0; i < BATCH; i++) {
+            origins[i] = origin_of(reference, m, places[i], tap);
+            moved.missing[i] |= !is_inside(reference, origins[i]);
         }
+        read_batch(rgba, reference, origins);
+        for (int i = 0; i < BATCH; i++)
+            for (int c = 0; c < 4; c++)
+                moved.rgba[i][c] += rgba[i][c] * (taps == 4 ? 0.25F : 1);
     }
-    return 4 * compared > (size_t)samples ? sum / (double)compared : HUGE_VAL;
+    return moved;
 }
 
-static mistake likeliest_pitch(const suspects *s)
+static double difference(const suspects *s, const mistake *m, const float moved[4], const float captured[4])
+{
+    bool converts = gr_alters_values(&m->conventions, s->target);
+    double sum = 0;
+    for (int c = 0; c < (s->format->depth ? 1 : s->format->channels); c++) {
+        int from = m->conventions.swap_red_blue && s->format->channels >= 3 && c % 2 == 0 ? 2 - c : c;
+        float value = converts ? gr_as_captured(&m->conventions, s->target, moved, from) : moved[from];
+        value = m->srgb_twice && c < 3 && !s->format->depth ? (float)gr_linear_to_srgb((double)value) : value;
+        float apart = fabsf(value - captured[c]);
+        sum += isfinite(apart) ? (double)apart : 0;
+    }
+    return sum;
+}
+
+/* The mean difference that the mistake leaves. It is infinite as soon as it is sure to pass the limit. */
+static double residue(const suspects *s, const mistake *m, int samples, double limit)
+{
+    int compared = 0;
+    double sum = 0;
+    for (int first = 0; first < samples; first += BATCH) {
+        moved_batch moved = read_moved(s->reference, m, s->places + first);
+        for (int i = 0; i < BATCH; i++) {
+            compared += !moved.missing[i];
+            sum += moved.missing[i] ? 0 : difference(s, m, moved.rgba[i], s->captured[first + i]);
+        }
+        if (sum > limit * samples)
+            return HUGE_VAL;
+    }
+    return 4 * compared > samples ? sum / compared : HUGE_VAL;
+}
+
+/* Of those that leave less than the limit. */
+static mistake likeliest_pitch(const suspects *s, double limit)
 {
     mistake best = {"the row pitch is wrong, so the rows shear; for a raw dump, give --row-pitch"},
             tried = best;
-    double least = HUGE_VAL;
     for (tried.padding = -MOST_PADDING; tried.padding <= MOST_PADDING; tried.padding++) {
-        double left = tried.padding ? residue(s, &tried, PITCH_SAMPLES) : least;
-        if (left < least) {
-            least = left;
+        double left = tried.padding ? residue(s, &tried, PITCH_SAMPLES, limit) : limit;
+        if (left < limit) {
+            limit = left;
             best = tried;
         }
     }
     return best;
+}
+
+static void take_samples(suspects *s, const gr_image *capture)
+{
+    size_t width = (size_t)capture->width, texels = width * (size_t)capture->height;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        size_t at = (size_t)((uint64_t)(i * 0x9e3779b9U) * texels >> 32);
+        s->places[i] = (place){(int)(at % width), (int)(at / width)};
+    }
+    for (int first = 0; first < SAMPLES; first += BATCH)
+        read_batch(s->captured + first, capture, s->places + first);
 }
 
 typedef struct explanation {
@@ -109,29 +157,36 @@ typedef struct explanation {
     double residue;
 } explanation;
 
-static void consider(explanation *best, const char *text, double left, double at_most)
+/* The best so far, or this mistake if it leaves less than that and than the limit. */
+static explanation better(explanation best, const suspects *s, const mistake *m, double limit)
 {
-    if (left < at_most && left < best->residue)
-        *best = (explanation){text, left};
+    limit = fmin(limit, best.residue);
+    double left = residue(s, m, SAMPLES, limit);
+    return left < limit ? (explanation){m->text, left} : best;
 }
 
 const char *gr_likely_cause(const gr_target *target, const gr_image *reference, const gr_image *capture)
 {
-    suspects s = {target, reference, capture, gr_format_describe(target->format)};
-    double whole = residue(&s, &(mistake){0}, SAMPLES);
+    suspects s = {target, reference, gr_format_describe(target->format)};
+    take_samples(&s, capture);
+    double whole = residue(&s, &(mistake){0}, SAMPLES, HUGE_VAL);
     explanation best = {NULL, whole};
     for (size_t i = 0; i < sizeof fixed_mistakes / sizeof *fixed_mistakes; i++)
-        consider(&best, fixed_mistakes[i].text, residue(&s, &fixed_mistakes[i], SAMPLES), 0.25 * whole);
-    mistake pitch = likeliest_pitch(&s);
-    consider(&best, pitch.text, residue(&s, &pitch, SAMPLES), 0.25 * whole);
+        best = better(best, &s, &fixed_mistakes[i], 0.25 * whole);
+    mistake pitch = likeliest_pitch(&s, 0.5 * whole); /* its few samples may overstate what is left */
+    best = better(best, &s, &pitch, 0.25 * whole);
     for (int i = 0; i < 9; i++) {
         int dx = i % 3 - 1, dy = i / 3 - 1;
-        consider(&best, "a one-pixel shift, as from a wrong viewport or copy offset",
-                 residue(&s, &(mistake){.dx = 2 * dx, .dy = 2 * dy}, SAMPLES), 0.4 * whole);
+        mistake whole_shift = {"a one-pixel shift, as from a wrong viewport or copy offset", .dx = 2 * dx,
+                               .dy = 2 * dy},
+                half_shift = {"a half-pixel shift: pixel centres lie at +0.5, unlike in Direct3D 9", .dx = dx,
+                              .dy = dy};
+        best = better(best, &s, &whole_shift, 0.4 * whole);
         /* Edges cannot move by half a texel, so this explains less. A blur would fit both ways. */
-        if (residue(&s, &(mistake){.dx = -dx, .dy = -dy}, SAMPLES) > 1.2 * whole)
-            consider(&best, "a half-pixel shift: pixel centres lie at +0.5, unlike in Direct3D 9",
-                     residue(&s, &(mistake){.dx = dx, .dy = dy}, SAMPLES), 0.9 * whole);
+        explanation half = better(best, &s, &half_shift, 0.9 * whole);
+        if (half.residue < best.residue &&
+            residue(&s, &(mistake){.dx = -dx, .dy = -dy}, SAMPLES, HUGE_VAL) > 1.2 * whole)
+            best = half;
     }
     return best.text;
 }

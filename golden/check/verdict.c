@@ -1,7 +1,7 @@
 #include "golden/check/verdict.h"
+#include "golden/check/parallel.h"
 #include "golden/check/regions.h"
 #include "golden/check/tally.h"
-#include "rasterizer/lanes/float_mode.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,20 +14,16 @@ typedef struct comparison {
     uint8_t *marks;
     gr_tally *tallies; /* by area, with no stray excused */
     gr_rect window;    /* the areas to tally: at first all, and then those around what failed */
-    uint32_t callers_mode;
 } comparison;
 
 static void tally_row(void *user, size_t row, int thread)
 {
     const comparison *c = user;
-    uint32_t own_mode = float_mode();
-    set_float_mode(c->callers_mode); /* a task would take a denormal for 0 */
     for (int x = 0; x < c->image->width; x += GR_AREA_SIZE) {
         gr_area area = gr_area_holding(c->image, x, (int)row * GR_AREA_SIZE);
         if (gr_area_is_within(area, c->window))
             c->tallies[area.index] = gr_tally_area(c->range, c->image, area, c->marks);
     }
-    set_float_mode(own_mode);
     (void)thread;
 }
 
@@ -68,7 +64,7 @@ static bool may_be_strays(const comparison *c, const gr_tally *total)
 /* A failure is always told in full, strays included. */
 static bool decide(gr_verdict *verdict, comparison *c, gr_error *err)
 {
-    gr_parallel(c->range->ctx, (size_t)gr_area_rows(c->image), tally_row, c);
+    gr_parallel_with_denormals(c->range->ctx, (size_t)gr_area_rows(c->image), tally_row, c);
     gr_tally total = add_up(c, false);
     if (gr_greatest_use(&total) > 1 && may_be_strays(c, &total)) {
         gr_tally excused = add_up(c, true);
@@ -111,7 +107,7 @@ static bool compare(gr_verdict *verdict, uint8_t *marks, const gr_range *range, 
         return true;
     uint8_t *own_marks = marks ? NULL : malloc((size_t)image->width * (size_t)image->height);
     comparison c = {range, image, marks ? marks : own_marks,
-                    malloc((size_t)gr_area_count(image) * sizeof *c.tallies), .callers_mode = float_mode()};
+                    malloc((size_t)gr_area_count(image) * sizeof *c.tallies)};
     bool ok = c.marks && c.tallies ? decide(verdict, &c, err)
                                    : gr_fail(err, GR_ERROR_MEMORY, "no memory to compare the images");
     while (ok && tolerance && is_near_miss(verdict, image) &&
