@@ -37,6 +37,7 @@ typedef struct gr_texture_info {
     const char *name;
     gr_texture_kind kind;
     bool shadow;
+    bool in_place; /* it is read only by texelFetch at the fragment's own pixel */
 } gr_texture_info;
 
 /* Attributes fill the vertex stage's input rows in order, a row per component. */

@@ -40,13 +40,24 @@ static void print_uniforms(text *out, const module *shader)
              4 * all->std140_words);
 }
 
+static bool is_read_in_place(const symbol *texture, const stages *lowered)
+{
+    const program *fragment = lowered->programs[GR_STAGE_FRAGMENT];
+    if (!fragment || texture->reached[GR_STAGE_VERTEX])
+        return false;
+    EACH (x, fragment->all)
+        if (is_lookup(x) && x->texture == texture && (x->op != OP_FETCH_OWN || x->offset[0] || x->offset[1]))
+            return false;
+    return true;
+}
+
 static void print_interface(text *out, const module *shader, const stages *lowered)
 {
     static const char *const kinds[] = {"2D", "3D", "CUBE"};
     text textures = {0}, attributes = {0}, varyings = {0}, outputs = {0};
     EACH (s, shader->textures)
-        gr_print(&textures, "        {\"%s\", GR_TEXTURE_%s, %s},\n", s->name, kinds[s->type->texture_kind],
-                 truth(s->type->shadow));
+        gr_print(&textures, "        {\"%s\", GR_TEXTURE_%s, %s, %s},\n", s->name,
+                 kinds[s->type->texture_kind], truth(s->type->shadow), truth(is_read_in_place(s, lowered)));
     EACH (s, shader->attributes)
         gr_print(&attributes, "        {\"%s\", %d},\n", s->name, s->type->rows);
     EACH (component, lowered->varyings)
