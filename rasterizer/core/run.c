@@ -129,7 +129,8 @@ static bool load(gr_run *run, gr_error *err)
         max_tiles = max_int(max_tiles, run->plans[i].tiles_x * run->plans[i].tiles_y);
     }
     run->scheduler = gr_scheduler_create(run->ctx, max_tiles);
-    return run->scheduler || gr_fail(err, GR_ERROR_MEMORY, "no memory to load the frame");
+    return (run->scheduler && gr_find_local_passes(run->plans, frame)) ||
+           gr_fail(err, GR_ERROR_MEMORY, "no memory to load the frame");
 }
 
 gr_run *gr_run_create(gr_context *ctx, const gr_frame *frame, gr_error *err)
@@ -170,13 +171,11 @@ bool gr_run_passes(gr_run *run, int first, int count, gr_error *err)
     if (first < 0 || count < 0 || count > run->frame->pass_count - first)
         return gr_fail(err, GR_ERROR_ARGUMENT, "cannot run %d passes from pass %d: the frame has %d", count,
                        first, run->frame->pass_count);
-    for (int i = first; i < first + count; i++) {
-        run->changed = true;
-        if (!gr_execute_pass(run->scheduler, &run->plans[i], (int)gr_context_isa(run->ctx)))
-            return gr_fail(err, GR_ERROR_MEMORY, "pass \"%s\": no memory for its primitives",
-                           run->plans[i].desc->label);
-    }
-    return true;
+    run->changed |= count > 0;
+    const gr_pass_plan *failed =
+        gr_execute_passes(run->scheduler, run->plans + first, count, (int)gr_context_isa(run->ctx));
+    return !failed ||
+           gr_fail(err, GR_ERROR_MEMORY, "pass \"%s\": no memory for its primitives", failed->desc->label);
 }
 
 void gr_run_reset(gr_run *run)

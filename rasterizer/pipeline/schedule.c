@@ -1,5 +1,6 @@
-/* A pass runs as waves: bin chunks until they fill a budget, then draw the tiles that they touch.
- * The budget bounds memory for any number of primitives, and keeps the bins in cache. */
+/* Passes run as waves: bin chunks until they fill a budget, then draw the tiles that they touch.
+ * The budget bounds memory for any number of primitives, and keeps the bins in cache. A wave takes in
+ * further passes for as long as each tile needs only itself from the earlier ones. */
 #include "rasterizer/pipeline/schedule.h"
 #include "rasterizer/pipeline/bins.h"
 #include <stdatomic.h>
@@ -8,16 +9,18 @@
 
 enum {
     WAVE_CHUNKS = 4096,
+    WAVE_PASSES = 16,
     WAVE_BYTES = 6 << 20,
     WAVE_BYTES_PER_THREAD = 1 << 20,
     CHUNK_PLACEMENTS = 1 << 21, /* at most, if every primitive covers every tile */
     SMALLEST_CHUNK = 256,
 };
 
-typedef struct tile_state {
-    const gr_bin *bins;
-    bool cleared;
-} tile_state;
+/* A place in the passes. A pass ends with a chunk that has no primitives. */
+typedef struct cursor {
+    const gr_pass_plan *pass;
+    gr_chunk chunk;
+} cursor;
 
 typedef struct binned_chunk {
     int thread;
@@ -28,18 +31,19 @@ struct gr_scheduler {
     gr_context *ctx;
     int threads, max_tiles;
     gr_worker *workers;
-    tile_state *tiles;
-    gr_tile_job *jobs;
+    const gr_bin **bins; /* of the wave, by tile and then by pass */
+    bool *started;       /* by tile: it has had its part of the wave's first pass before */
+    int *jobs;           /* tiles */
 
-    const gr_pass_plan *pass;
     const gr_stages *stages;
     int variant;
 
-    gr_chunk chunks[WAVE_CHUNKS + 1]; /* the last is where the next wave would start */
+    cursor chunks[WAVE_CHUNKS + 1]; /* the last is where the next wave would start */
+    const cursor *end;              /* of what was binned */
     binned_chunk binned[WAVE_CHUNKS];
     size_t chunk_count;
     atomic_size_t next_chunk, wave_bytes;
-    atomic_bool out_of_memory;
+    _Atomic(const gr_pass_plan *) out_of_memory;
 };
 
 void *gr_list_reserve(gr_list *list, size_t extra, size_t item_bytes)
@@ -64,9 +68,10 @@ gr_scheduler *gr_scheduler_create(gr_context *ctx, int max_tiles)
     s->max_tiles = max_tiles;
     size_t worker_bytes = (size_t)gr_context_threads(ctx) * sizeof *s->workers;
     s->workers = aligned_alloc(_Alignof(gr_worker), worker_bytes);
-    s->tiles = calloc((size_t)max_tiles + 1, sizeof *s->tiles);
+    s->bins = (const gr_bin **)calloc((size_t)max_tiles * WAVE_PASSES, sizeof *s->bins);
+    s->started = calloc((size_t)max_tiles, sizeof *s->started);
     s->jobs = calloc((size_t)max_tiles + 1, sizeof *s->jobs);
-    if (!s->workers || !s->tiles || !s->jobs) {
+    if (!s->workers || !s->bins || !s->started || !s->jobs) {
         gr_scheduler_destroy(s);
         return NULL;
     }
@@ -92,7 +97,8 @@ void gr_scheduler_destroy(gr_scheduler *scheduler)
     for (int i = 0; i < scheduler->threads; i++)
         gr_release_worker(&scheduler->workers[i]);
     free(scheduler->workers);
-    free(scheduler->tiles);
+    free((void *)scheduler->bins);
+    free(scheduler->started);
     free(scheduler->jobs);
     free(scheduler);
 }
@@ -103,16 +109,16 @@ static uint32_t min_u32(uint32_t a, uint32_t b)
 }
 
 /* Large chunks shade fewer vertices twice; small ones give every thread work. */
-static uint32_t chunk_size(const gr_scheduler *s)
+static uint32_t chunk_size(const gr_scheduler *s, const gr_pass_plan *pass)
 {
     uint64_t total = 0;
-    for (int i = 0; i < s->pass->draw_count; i++)
-        total += (uint64_t)s->pass->draws[i].primitives * s->pass->draws[i].draw->desc.instance_count;
+    for (int i = 0; i < pass->draw_count; i++)
+        total += (uint64_t)pass->draws[i].primitives * pass->draws[i].draw->desc.instance_count;
     uint64_t share = total / (uint64_t)(4 * s->threads);
     uint32_t size = share > CHUNK_PRIMITIVES ? CHUNK_PRIMITIVES
                     : share < SMALLEST_CHUNK ? SMALLEST_CHUNK
                                              : (uint32_t)share;
-    return min_u32(size, CHUNK_PLACEMENTS / (uint32_t)(s->pass->tiles_x * s->pass->tiles_y));
+    return min_u32(size, CHUNK_PLACEMENTS / (uint32_t)(pass->tiles_x * pass->tiles_y));
 }
 
 gr_chunk gr_cut_chunk(gr_chunk *chunk, uint32_t size)
@@ -156,9 +162,10 @@ static void bin_chunks(void *user, size_t task, int thread)
     size_t budget = WAVE_BYTES + (size_t)s->threads * WAVE_BYTES_PER_THREAD;
     for (size_t i; s->wave_bytes < budget && (i = s->next_chunk++) < s->chunk_count;) {
         size_t held = bytes_held(worker), first_bin = worker->bins.count;
-        if (!gr_equip_worker(worker, s->max_tiles) ||
-            !s->stages->bin_chunk(s->pass, &s->chunks[i], worker, s->variant)) {
-            s->out_of_memory = true;
+        const cursor *at = &s->chunks[i];
+        if (at->chunk.primitives && !(gr_equip_worker(worker, s->max_tiles) &&
+                                      s->stages->bin_chunk(at->pass, &at->chunk, worker, s->variant))) {
+            s->out_of_memory = at->pass;
             free(worker->tile_counts); /* they may not be zero */
             worker->tile_counts = NULL;
             return;
@@ -168,69 +175,87 @@ static void bin_chunks(void *user, size_t task, int thread)
     }
 }
 
-/* Bins from `start` and returns how many chunks that took. */
-static size_t bin_wave(gr_scheduler *s, gr_chunk start, uint32_t size)
+/* Lists the chunks that a wave may take, from s->chunks[0]. */
+static void cut_wave(gr_scheduler *s, const gr_pass_plan *end)
 {
-    const gr_draw_plan *end = s->pass->draws + s->pass->draw_count;
-    s->chunks[0] = start;
-    for (s->chunk_count = 0; s->chunk_count < WAVE_CHUNKS && s->chunks[s->chunk_count].draw < end;
-         s->chunk_count++)
-        s->chunks[s->chunk_count + 1] = gr_cut_chunk(&s->chunks[s->chunk_count], size);
+    cursor *at = s->chunks, *full = s->chunks + WAVE_CHUNKS;
+    for (int taken = 0; at < full && at->pass < end && taken < WAVE_PASSES && taken <= at->pass->local_passes;
+         taken++) {
+        const gr_pass_plan *pass = at->pass;
+        uint32_t size = chunk_size(s, pass);
+        if (!at->chunk.draw)
+            at->chunk.draw = pass->draws;
+        for (; at < full && at->chunk.draw < pass->draws + pass->draw_count; at++)
+            at[1] = (cursor){pass, gr_cut_chunk(&at->chunk, size)};
+        if (at < full)
+            *++at = (cursor){pass + 1};
+    }
+    s->chunk_count = (size_t)(at - s->chunks);
+}
+
+static void bin_wave(gr_scheduler *s)
+{
     for (int i = 0; i < s->threads; i++)
         s->workers[i].vertices.count = s->workers[i].primitives.count = s->workers[i].bins.count = 0;
     s->next_chunk = s->wave_bytes = 0;
-    gr_parallel(s->ctx, s->chunk_count < (size_t)s->threads ? s->chunk_count : (size_t)s->threads, bin_chunks,
-                s);
-    return s->next_chunk < s->chunk_count ? s->next_chunk : s->chunk_count;
+    size_t with_primitives = s->chunk_count - (size_t)(s->chunks[s->chunk_count].pass - s->chunks->pass);
+    gr_parallel(s->ctx, (size_t)max_int(min_int((int)with_primitives, s->threads), 1), bin_chunks, s);
+    s->end = s->chunks + (s->next_chunk < s->chunk_count ? s->next_chunk : s->chunk_count);
 }
 
+/* A tile is cleared when a pass first draws in it, while it is in cache, or else when that pass ends. */
 static void draw_tile(void *user, size_t job, int thread)
 {
     (void)thread;
     const gr_scheduler *s = user;
-    s->stages->draw_tile(s->pass, &s->jobs[job], s->variant);
+    int tile = s->jobs[job];
+    const gr_bin **bins = s->bins + (size_t)tile * WAVE_PASSES;
+    for (const gr_pass_plan *pass = s->chunks->pass; pass <= s->end[-1].pass; pass++, bins++) {
+        bool ends = pass < s->end->pass;
+        if (!*bins && !ends)
+            break;
+        s->stages->draw_tile(pass, &(gr_tile_job){tile, *bins, .clear = !s->started[tile], .resolve = ends},
+                             s->variant);
+        s->started[tile] = !ends;
+        *bins = NULL;
+    }
 }
 
-/* A tile is cleared when it is first drawn, while it is in cache, or else by the last wave. */
-static void draw_wave(gr_scheduler *s, size_t chunks, bool last)
+static void draw_wave(gr_scheduler *s)
 {
-    while (chunks-- > 0) {
-        const binned_chunk *chunk = &s->binned[chunks];
-        gr_bin *bins = s->workers[chunk->thread].bins.items;
-        for (size_t i = chunk->first_bin; i < chunk->end_bin; i++) {
-            bins[i].next = s->tiles[bins[i].tile].bins;
-            s->tiles[bins[i].tile].bins = &bins[i];
+    const gr_pass_plan *first = s->chunks->pass;
+    for (size_t chunk = (size_t)(s->end - s->chunks); chunk-- > 0;) {
+        const binned_chunk *binned = &s->binned[chunk];
+        gr_bin *bins = s->workers[binned->thread].bins.items;
+        const gr_bin **heads = s->bins + (s->chunks[chunk].pass - first);
+        for (size_t i = binned->first_bin; i < binned->end_bin; i++) {
+            bins[i].next = heads[(size_t)bins[i].tile * WAVE_PASSES];
+            heads[(size_t)bins[i].tile * WAVE_PASSES] = &bins[i];
         }
     }
     size_t jobs = 0;
-    for (int i = 0; i < s->pass->tiles_x * s->pass->tiles_y; i++) {
-        tile_state *tile = &s->tiles[i];
-        if (!tile->bins && !last)
-            continue;
-        s->jobs[jobs++] =
-            (gr_tile_job){.tile = i, .bins = tile->bins, .clear = !tile->cleared, .resolve = last};
-        *tile = (tile_state){.cleared = true};
-    }
+    for (int tile = 0; tile < first->tiles_x * first->tiles_y; tile++)
+        if (first < s->end->pass || s->bins[(size_t)tile * WAVE_PASSES])
+            s->jobs[jobs++] = tile;
     gr_parallel(s->ctx, jobs, draw_tile, s);
 }
 
-bool gr_execute_pass(gr_scheduler *scheduler, const gr_pass_plan *pass, int variant)
+const gr_pass_plan *gr_execute_passes(gr_scheduler *scheduler, const gr_pass_plan *passes, int count,
+                                      int variant)
 {
     static const gr_stages *const stages[GR_VARIANT_COUNT] = {GR_VARIANTS(&, gr_stages)};
-    scheduler->pass = pass;
     scheduler->stages = stages[variant];
     scheduler->variant = variant;
-    scheduler->out_of_memory = false;
-    memset(scheduler->tiles, 0, (size_t)(pass->tiles_x * pass->tiles_y) * sizeof *scheduler->tiles);
-    uint32_t size = chunk_size(scheduler);
-    gr_chunk next = {.draw = pass->draws};
-    for (bool last = false; !last;) {
-        size_t chunks = bin_wave(scheduler, next, size);
+    scheduler->out_of_memory = NULL;
+    memset(scheduler->started, false, (size_t)scheduler->max_tiles);
+    for (cursor *start = scheduler->chunks, next = {passes}; next.pass < passes + count;
+         next = *scheduler->end) {
+        *start = next;
+        cut_wave(scheduler, passes + count);
+        bin_wave(scheduler);
         if (scheduler->out_of_memory)
-            return false;
-        next = scheduler->chunks[chunks];
-        last = next.draw == pass->draws + pass->draw_count;
-        draw_wave(scheduler, chunks, last);
+            break;
+        draw_wave(scheduler);
     }
-    return true;
+    return scheduler->out_of_memory;
 }

@@ -1,4 +1,4 @@
-/* Spreads a pass over the threads. */
+/* Spreads passes over the threads. */
 #ifndef GR_PIPELINE_SCHEDULE_H
 #define GR_PIPELINE_SCHEDULE_H
 
@@ -10,7 +10,8 @@ typedef struct gr_scheduler gr_scheduler;
 gr_scheduler *gr_scheduler_create(gr_context *ctx, int max_tiles);
 void gr_scheduler_destroy(gr_scheduler *scheduler);
 
-/* Returns false if memory ran out. */
-bool gr_execute_pass(gr_scheduler *scheduler, const gr_pass_plan *pass, int variant);
+/* Returns NULL, or the pass for which memory ran out. */
+const gr_pass_plan *gr_execute_passes(gr_scheduler *scheduler, const gr_pass_plan *passes, int count,
+                                      int variant);
 
 #endif

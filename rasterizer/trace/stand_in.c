@@ -86,7 +86,7 @@ bool gr_execute_stand_ins(gr_run *run, int pass, const gr_scratch *scratch, cons
     gr_pass_plan plan = {0};
     run->changed = true;
     bool ok = stand_ins && draws && gr_plan_pass(&plan, &copy, scratch ? scratch->storage : run->storage) &&
-              gr_execute_pass(run->scheduler, &plan, GR_VARIANT_TRACE);
+              !gr_execute_passes(run->scheduler, &plan, 1, GR_VARIANT_TRACE);
     gr_plan_release(&plan);
     free((void *)draws);
     free(stand_ins);
