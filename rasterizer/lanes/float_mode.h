@@ -9,7 +9,7 @@
 
 #if defined(__x86_64__)
 
-enum { FLOAT_NEAREST = 0x9fc0, FLOAT_UP = 0xdfc0, FLOAT_TOWARD_ZERO = 0xffc0 };
+enum { FLOAT_NEAREST = 0x9fc0, FLOAT_DOWN = 0xbfc0, FLOAT_UP = 0xdfc0, FLOAT_TOWARD_ZERO = 0xffc0 };
 
 static inline uint32_t float_mode(void)
 {
@@ -28,7 +28,7 @@ static inline void set_float_mode(uint32_t mode)
 enum {
     FLOAT_NEAREST = 0x1000000,
     FLOAT_UP = 0x1400000,
-
+    FLOAT_DOWN = 0x1800000,
     FLOAT_TOWARD_ZERO = 0x1c00000
 };
 

@@ -47,8 +47,8 @@ INLINE vi load_word(const void *memory, const vi *index, size_t scale)
 #undef WORD
 }
 
-/* The four words from there. */
-INLINE void load_four_words(vi out[4], const void *memory, const vi *index, size_t scale)
+/* The four words from there, for lane 4q + i in quad q of out[i]. */
+INLINE void load_lane_quads(vi out[4], const void *memory, const vi *index, size_t scale)
 {
     const uint32_t *lane = lanes_in_memory(index);
     UNROLL
@@ -59,6 +59,12 @@ INLINE void load_four_words(vi out[4], const void *memory, const vi *index, size
             memcpy(&quads[q], (const char *)memory + lane[4 * q + row] * scale, sizeof(vi4));
         out[row] = join_quads(quads);
     }
+}
+
+/* The same words, each in its own vector. */
+INLINE void load_four_words(vi out[4], const void *memory, const vi *index, size_t scale)
+{
+    load_lane_quads(out, memory, index, scale);
     transpose_quads(out);
 }
 

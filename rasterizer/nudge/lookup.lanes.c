@@ -166,7 +166,8 @@ static NOINLINE void sample(const gr_bound_texture *t, const gr_lookup *lookup, 
 {
     vi levels[LOD_VECTORS], *lods = source ? levels : NULL;
     if (source) {
-        source(lods, t, lookup);
+        if (!source(lods, t, lookup))
+            memset(levels, 0, sizeof levels);
         nudge_lods(lods, t, lookup, source);
     }
     gr_row coordinates[3], reference;

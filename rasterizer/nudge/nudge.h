@@ -17,7 +17,7 @@
 #define gr_write_nudged GR_IN_VARIANT(gr_write_nudged)
 
 struct gr_depth_plane;
-typedef void gr_lod_source(vi *lods, const gr_bound_texture *texture, const gr_lookup *lookup);
+typedef bool gr_lod_source(vi *lods, const gr_bound_texture *texture, const gr_lookup *lookup);
 /* lods is NULL for level 0. */
 typedef void gr_sampler_kernel(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods);
 

@@ -4,6 +4,18 @@
 
 #include "rasterizer/lanes/lanes.h"
 
+/* a * b + c, where the product is exact. */
+INLINE vf exact_fma_f(vf a, vf b, vf c)
+{
+#if LANES == 16
+    return _mm512_fmadd_ps(a, b, c);
+#elif LANES == 8
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
 /* The correctly rounded code / (2^bits - 1), for up to 24 bits. Common widths need no division. */
 INLINE vf from_unorm(vi code, int bits)
 {
@@ -11,7 +23,7 @@ INLINE vf from_unorm(vi code, int bits)
     if (bits == 8)
         return x * 3 * (1.0F / 765);
     if (bits == 16)
-        return x * 0x1p-16F + x * 0x1.0001p-32F;
+        return exact_fma_f(x, splat_f(0x1p-16F), x * 0x1.0001p-32F);
     return x / (float)((1 << bits) - 1);
 }
 

@@ -76,17 +76,6 @@ INLINE vi texel_position(vi coordinate, vi size, vi fine, bool linear)
     return linear ? (in_512ths - 255) >> 1 : in_512ths >> 1 & ~255;
 }
 
-/* Both steps again for a small texture that repeats, with one multiplication and a bit less. */
-INLINE vi narrow_coordinate(vf s)
-{
-    return floor_to_int((s - trunc_f(s)) * (float)(1 << (COORD_BITS - 1))) & ((1 << (COORD_BITS - 1)) - 1);
-}
-
-INLINE vi narrow_position(vi coordinate, vi size)
-{
-    return ((vi)((vu)coordinate * (vu)size >> (COORD_BITS - 10)) - 255) >> 1;
-}
-
 INLINE vi clamp_position(vi position, vi size)
 {
     return clamp_i(position, splat_i(0), (size - 1) << 8);

@@ -24,15 +24,27 @@ static texel_type type_of(const gr_format_info *format)
     return bits == 8 ? TEXEL_UNORM8 : bits == 10 ? TEXEL_RGB10A2 : bits == 16 ? TEXEL_UNORM16 : TEXEL_DEPTH24;
 }
 
-/* Whether no side is above the limit, and every axis repeats or has the other wrap. */
-static bool repeats_within(const gr_texture *texture, const gr_sampler *sampler, gr_wrap other, int limit)
+/* Whether no side is above the limit, and every axis has one of the two wraps. */
+static bool wraps_within(const gr_texture *texture, const gr_sampler *sampler, gr_wrap one, gr_wrap other,
+                         int limit)
 {
     if (texture->kind == GR_TEXTURE_CUBE || texture->width > limit || texture->height > limit)
         return false;
     for (int axis = 0; axis < (texture->kind == GR_TEXTURE_3D ? 3 : 2); axis++)
-        if (sampler->wrap[axis] != GR_WRAP_REPEAT && sampler->wrap[axis] != other)
+        if (sampler->wrap[axis] != one && sampler->wrap[axis] != other)
             return false;
     return true;
+}
+
+static row_wrap row_wrap_of(const gr_texture *texture, const gr_sampler *sampler, const level_table *levels)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (levels->size[axis][0] & (levels->size[axis][0] - 1) || levels->size[axis][0] > MAX_SHIFTED_SIZE)
+            return ROWS_ANY;
+    gr_wrap wrap = sampler->wrap[0];
+    if (!wraps_within(texture, sampler, wrap, wrap, MAX_SHIFTED_SIZE))
+        return ROWS_ANY;
+    return wrap == GR_WRAP_REPEAT ? ROWS_REPEAT : ROWS_CLAMP;
 }
 
 static sampler_traits traits_of(const gr_storage *storage, const gr_sampler *sampler)
@@ -44,7 +56,7 @@ static sampler_traits traits_of(const gr_storage *storage, const gr_sampler *sam
         .type = (int8_t)type_of(format),
         .channels = (int8_t)(format->depth ? 1 : format->channels),
         .bytes = (int8_t)gr_copied_texel_bytes(texture->format),
-        .access = linear && repeats_within(texture, sampler, GR_WRAP_CLAMP, MAX_COARSE_SIZE)
+        .access = linear && wraps_within(texture, sampler, GR_WRAP_REPEAT, GR_WRAP_CLAMP, MAX_COARSE_SIZE)
                       ? ACCESS_FOOTPRINTS
                       : ACCESS_TEXELS,
         .kind = (int8_t)texture->kind,
@@ -58,9 +70,14 @@ static sampler_traits traits_of(const gr_storage *storage, const gr_sampler *sam
         traits.access = ACCESS_TILES;
         traits.bytes = (int8_t)(format->depth || format->bytes < 4 ? 4 : format->bytes);
     }
-    traits.repeats = (int8_t)(traits.access == ACCESS_FOOTPRINTS &&
-                              repeats_within(texture, sampler, GR_WRAP_REPEAT, MAX_NARROW_SIZE));
     return traits;
+}
+
+static bool suits_row_kernel(sampler_traits k)
+{
+    return k.access == ACCESS_FOOTPRINTS && !k.compare &&
+           (k.type == TEXEL_UNORM8 || (k.type == TEXEL_UNORM16 && k.bytes == 2) ||
+            (k.type == TEXEL_SRGB && k.kind == GR_TEXTURE_2D));
 }
 
 #define KERNEL_TRAITS(name, ...) [KERNEL_##name] = {__VA_ARGS__},
@@ -68,7 +85,9 @@ static sampler_traits traits_of(const gr_storage *storage, const gr_sampler *sam
 static uint8_t choose_kernel(sampler_traits traits)
 {
     static const sampler_traits kernels[KERNEL_COUNT] = {SAMPLER_KERNELS(KERNEL_TRAITS)};
-    for (int kernel = KERNEL_GENERIC + 1; kernel < KERNEL_COUNT; kernel++) {
+    if (suits_row_kernel(traits))
+        return KERNEL_ROWS;
+    for (int kernel = KERNEL_ROWS + 1; kernel < KERNEL_COUNT; kernel++) {
         if (kernels[kernel].access != traits.access)
             continue;
         sampler_traits fixed = fix_traits(kernels[kernel], traits);
@@ -147,6 +166,9 @@ gr_bound_texture *gr_bind_texture(const gr_storage *storage, const gr_sampler *s
     } else {
         bound->memory = storage->texels->bytes;
         bound->levels = storage->texels->levels;
+        bound->row_levels = storage->texels->row_levels;
+        bound->row_wrap = (uint8_t)row_wrap_of(storage->texture, sampler, &bound->levels);
+        bound->opaque = storage->texels->opaque;
     }
     encode_border(bound, format);
 

@@ -2,7 +2,8 @@
 #ifndef GR_SAMPLER_FILTER_H
 #define GR_SAMPLER_FILTER_H
 
-#include "rasterizer/sampler/machine.h"
+#include "rasterizer/sampler/pairs.h"
+#include "rasterizer/sampler/sample.h"
 #include "rasterizer/sampler/texel.h"
 
 enum { MAX_FOOTPRINTS = 4 }; /* two slices of two levels */
@@ -20,11 +21,34 @@ typedef struct channel_rows {
     vf *row[4];
 } channel_rows;
 
+/* Returns whether the lookup also wants a channel that is not stored. */
+INLINE bool find_channel_rows(channel_rows *rows, const gr_bound_texture *t, const gr_lookup *lookup,
+                              int channels)
+{
+    bool missing = false;
+    UNROLL
+    for (int place = 0; place < 4; place++) {
+        rows->row[place] = place < channels ? lookup->out[t->order[place]] : NULL;
+        missing |= place >= channels && lookup->out[place];
+    }
+    return missing;
+}
+
 /* Each split rounds one part and gives the rest to the other. No product exceeds 16 bits. */
+INLINE vs far_slice_share(vs share, vs fraction_z)
+{
+    return (share * fraction_z + 127) >> 8;
+}
+
+INLINE vs right_column_share(vs share, vs fraction_x, bool share_is_256)
+{
+    return share_is_256 ? fraction_x : (share * fraction_x + 128) >> 8;
+}
+
 INLINE void split_weights(footprint *f, bool share_is_256)
 {
-    vs share = (vs)f->share, x = (vs)f->fraction[0], y = (vs)f->fraction[1];
-    vs right = share_is_256 ? x : (share * x + 128) >> 8, left = share - right;
+    vs share = (vs)f->share, y = (vs)f->fraction[1];
+    vs right = right_column_share(share, (vs)f->fraction[0], share_is_256), left = share - right;
     vs lower_right = (right * y + 128) >> 8;
     vs lower_left = share_is_256 ? y - lower_right : (left * y + 127) >> 8;
     f->weight[0] = (vi)(left - lower_left);
@@ -33,9 +57,13 @@ INLINE void split_weights(footprint *f, bool share_is_256)
     f->weight[3] = (vi)lower_right;
 }
 
-INLINE vi far_slice_share(vi share, vi fraction_z)
+/* The same weights in pairs, from operands that are in both halves of their lanes. */
+INLINE tap_pairs paired_weights(vs share, vs fraction_x, vs fraction_y, bool share_is_256)
 {
-    return (dot16(share, fraction_z) + 127) >> 8;
+    vs right = right_column_share(share, fraction_x, share_is_256);
+    vs columns = (vs)join_pair((vi)(share - right), (vi)right);
+    vs lower = (columns * fraction_y + (vs)splat_i(127 | 128 << 16)) >> 8;
+    return (tap_pairs){(vi)(columns - lower), (vi)lower};
 }
 
 /* Adds to the sums of 8-bit channels, which are 16 bits each: places 0 and 2, then 1 and 3. */
@@ -47,14 +75,6 @@ INLINE void add_unorm8(vs sums[2], const footprint *f, int channels)
         sums[0] += ((vs)f->words[tap][0] & 255) * weight;
         sums[1] += ((vs)f->words[tap][0] >> 8) * weight;
     }
-}
-
-/* The sum of a one-byte footprint that was loaded as one word, two taps to a multiplication. */
-INLINE vs sum_paired_bytes(const footprint *f)
-{
-    vs word = (vs)f->words[0][0];
-    return (vs)(dot16((vi)(word & 255), f->weight[0] | f->weight[1] << 16) +
-                dot16((vi)(word >> 8), f->weight[2] | f->weight[3] << 16));
 }
 
 /* A sum of 8-bit codes as a 16-bit code. */
@@ -103,29 +123,23 @@ INLINE vf filter_codes(sampler_traits k, const footprint *prints, int count, int
     return (to_float((vi)(total >> 8)) + to_float((vi)total & 255) * 0x1p-8F) / 0xffffff;
 }
 
-/* The sums of the two marked channels of a word, in units of 2^-22. Every tap loses the bits below
- * the shift of the largest one with weight; `kept` has the other bits set, for each channel. */
-typedef struct srgb_sums {
-    vi sum[2];
-    vs kept;
-} srgb_sums;
+/* One channel of an sRGB footprint: for color in units of 2^-23, less the bias of its marked values.
+ * Every tap loses the bits below the shift of the largest one with weight. */
+typedef struct srgb_sum {
+    vi sum;
+    vi kept; /* the bits of a marked value above those and its mark, in both halves */
+} srgb_sum;
 
-INLINE srgb_sums sum_srgb(const footprint *f, int word)
+INLINE srgb_sum sum_srgb(tap_pairs taps, tap_pairs weights, int place)
 {
-    vs weighted[4];
-    UNROLL
-    for (int tap = 0; tap < 4; tap++)
-        weighted[tap] = (vs)select_i(lt_i(splat_i(0), f->weight[tap]), f->words[tap][word], splat_i(0));
-    weighted[0] = max_s(weighted[0], (vs){0} + MARKED_ALPHA(0)); /* if none has weight, nothing is lost */
-    vs largest = max_s(max_s(weighted[0], weighted[1]), max_s(weighted[2], weighted[3]));
-    srgb_sums s = {.kept = largest | -largest};
-    UNROLL
-    for (int tap = 0; tap < 4; tap++) {
-        vi kept = (vi)((vs)f->words[tap][word] >> 1 & s.kept);
-        s.sum[0] += dot16(kept, f->weight[tap]);
-        s.sum[1] += dot16(kept, f->weight[tap] << 16);
-    }
-    return s;
+    if (place == 3)
+        return (srgb_sum){weigh_pairs(taps, weights), splat_i(-1)};
+    /* A tap without weight counts as -1, which has a shift of 0 and is below all that have more. */
+    vi largest =
+        max_signed_s(taps.upper | (vi)((vs)weights.upper == 0), taps.lower | (vi)((vs)weights.lower == 0));
+    largest = max_signed_s(largest, swap_pair(largest));
+    vi kept = largest ^ (vi) - (vs)largest;
+    return (srgb_sum){weigh_pairs((tap_pairs){taps.upper & kept, taps.lower & kept}, weights), kept};
 }
 
 /* Rounds a float whose last bit is spare to a half, with ties away from zero. */
@@ -135,15 +149,15 @@ INLINE vf round_half_away(vf x)
 }
 
 /* The accumulator's unit is 2^-22, and 2^-18 from the first level that has a shift of 4 or more. */
-INLINE srgb_sums add_srgb_level(srgb_sums total, srgb_sums near, srgb_sums far)
+INLINE vi accumulator_mask(vi kept)
 {
-    total.kept &= near.kept & far.kept;
-    UNROLL
-    for (int half = 0; half < 2; half++) {
-        vi keep = (vi)((vu)total.kept << (28 - 16 * half)) >> 31 | ~15;
-        total.sum[half] = (total.sum[half] & keep) + (near.sum[half] & keep) + (far.sum[half] & keep);
-    }
-    return total;
+    return ~((vi)(-32 + 1 > (vh)kept) & 31);
+}
+
+/* For two footprints: wherever bits are lost, one of the sums has none to lose. */
+INLINE srgb_sum add_srgb_sums(srgb_sum a, srgb_sum b)
+{
+    return (srgb_sum){(a.sum + b.sum) & accumulator_mask(a.kept & b.kept), a.kept & b.kept};
 }
 
 /* Color is rounded to a half, with ties away from zero. No sum is fine enough for a denormal one. */
@@ -151,7 +165,34 @@ INLINE vf srgb_result(vi sum, int place)
 {
     if (place == 3)
         return from_unorm((vi)widen_sum8((vs)sum), 16);
-    return (vf)(((vi)(to_float(sum) * 0x1p-22F) + 0x1000) & ~0x1fff);
+    vf exact = exact_fma_f(to_float(sum), splat_f(0x1p-23F), splat_f(MARKED_BIAS * 256 * 0x1p-23F));
+    return (vf)(((vi)exact + 0x1000) & ~0x1fff);
+}
+
+INLINE srgb_sum sum_srgb_footprint(const footprint *f, int place)
+{
+    vi taps[4];
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        taps[tap] = (vi)((vu)field16(f->words[tap], place) << 16 * (tap & 1));
+    return sum_srgb((tap_pairs){taps[0] | taps[1], taps[2] | taps[3]},
+                    (tap_pairs){f->weight[0] | f->weight[1] << 16, f->weight[2] | f->weight[3] << 16}, place);
+}
+
+INLINE vf filter_srgb(const footprint *prints, int count, int slices, int place)
+{
+    srgb_sum total = {.kept = splat_i(-1)};
+    for (int first = 0; first < count; first += slices) {
+        srgb_sum sums[2];
+        for (int slice = 0; slice < slices; slice++) {
+            sums[slice] = sum_srgb_footprint(&prints[first + slice], place);
+            total.kept &= sums[slice].kept;
+        }
+        total.sum &= accumulator_mask(total.kept);
+        for (int slice = 0; slice < slices; slice++)
+            total.sum += sums[slice].sum & accumulator_mask(total.kept);
+    }
+    return srgb_result(total.sum, place);
 }
 
 /* The reference as the texels are compared with it: for normalised depth, a whole code. */

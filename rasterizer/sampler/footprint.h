@@ -25,13 +25,8 @@ typedef enum tap_source {
 
 /* A footprint that has been found but not yet read. */
 typedef struct footprint_place {
-    union {
-        struct {
-            vi share, fraction[2];
-            vi index[4];
-        };
-        srgb_sums srgb[2]; /* by word; they take its place once it is read, which spares the cache */
-    };
+    vi share, fraction[2];
+    vi index[4];
     vm outside[2][2]; /* the columns, then the rows, that are in the border or beyond the face */
     tap_source source;
     window window;
@@ -47,11 +42,6 @@ INLINE bool is_one_footprint(sampler_traits k)
     return !k.mips && slice_count(k) == 1;
 }
 
-INLINE bool is_always_together(sampler_traits k)
-{
-    return k.access == ACCESS_FOOTPRINTS && k.bytes <= 8;
-}
-
 /* Every coordinate enters here. For a cube, out[2] is the face; a 2D texture has none. */
 INLINE void read_coordinates(vi out[3], const sampling *s, int vector)
 {
@@ -62,12 +52,8 @@ INLINE void read_coordinates(vi out[3], const sampling *s, int vector)
     }
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        gr_wrap wrap = s->texture->sampler.wrap[axis];
-        if (s->k.access == ACCESS_FOOTPRINTS && wrap != GR_WRAP_REPEAT)
-            wrap = GR_WRAP_CLAMP; /* it is, and the compiler may as well know */
         if (axis < 2 || s->k.kind == GR_TEXTURE_3D)
-            out[axis] = s->k.repeats ? narrow_coordinate(coord[axis][vector])
-                                     : fixed_coordinate(coord[axis][vector], wrap);
+            out[axis] = fixed_coordinate(coord[axis][vector], s->texture->sampler.wrap[axis]);
     }
 }
 
@@ -76,8 +62,6 @@ INLINE axis_taps find_taps(const sampling *s, const mip_level *level, const vi c
     gr_wrap wrap = s->texture->sampler.wrap[axis];
     bool linear = s->k.filter == FILTER_LINEAR;
     vi size = level->size[axis];
-    if (s->k.repeats)
-        return margin_taps(narrow_position(coordinates[axis], size), size, GR_WRAP_REPEAT, axis == 2);
     if (s->k.access == ACCESS_FOOTPRINTS)
         return margin_taps(texel_position(coordinates[axis], size, splat_i(0), true), size, wrap, axis == 2);
     vi position = texel_position(coordinates[axis], size, fine_bit(level), linear);
@@ -148,16 +132,14 @@ INLINE void place_footprints(footprint_place *places, const sampling *s, const m
 {
     axis_taps x = find_taps(s, level, coordinates, 0), y = find_taps(s, level, coordinates, 1);
     axis_taps z = find_layers(s, level, coordinates);
-    vi far = slice_count(s->k) > 1 ? far_slice_share(share, z.fraction) : splat_i(0);
+    vi far = slice_count(s->k) > 1 ? (vi)far_slice_share((vs)share, (vs)z.fraction) : splat_i(0);
     for (int slice = 0; slice < slice_count(s->k); slice++) {
         footprint_place *place = &places[slice];
         if (!is_one_footprint(s->k))
             place->share = slice ? far : share - far;
         place->fraction[0] = x.fraction;
         place->fraction[1] = y.fraction;
-        tap_source source = place_taps(place, s, level, &x, &y, slice ? z.texel[1] : z.texel[0], live);
-        if (!is_always_together(s->k))
-            place->source = source;
+        place->source = place_taps(place, s, level, &x, &y, slice ? z.texel[1] : z.texel[0], live);
         if (!has_border(s))
             continue;
         UNROLL
@@ -220,7 +202,7 @@ INLINE void read_footprint(footprint *f, const sampling *s, const footprint_plac
 {
     sampler_traits k = s->k;
     // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): every place that is read was filled
-    tap_source source = is_always_together(k) ? TAPS_TOGETHER : place->source;
+    tap_source source = place->source;
     if (k.access == ACCESS_TILES) {
         for (int word = 0; s->words >> word; word++)
             if (s->words >> word & 1)

@@ -9,34 +9,24 @@ enum { ANY = -1 };
 
 /* clang-format off */
 #define SAMPLER_KERNELS(X) \
-    /* name          type        channels bytes access          kind           filter compare mips repeats */ \
-    X(rgba8_repeat,  TEXEL_UNORM8,  4,   4,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 1,   1) \
-    X(rgba8,         TEXEL_UNORM8,  4,   4,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY, ANY) \
-    X(srgb_repeat,   TEXEL_SRGB,    4,   8,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 1,   1) \
-    X(srgb,          TEXEL_SRGB,    4,   8,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY, ANY) \
-    X(rg8,           TEXEL_UNORM8,  2,   2,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   ANY) \
-    X(r8_repeat,     TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   1) \
-    X(r8,            TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, ANY, ANY) \
-    X(r16_repeat,    TEXEL_UNORM16, 1,   2,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   1) \
-    X(r16,           TEXEL_UNORM16, 1,   2,   ACCESS_FOOTPRINTS, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   ANY) \
-    X(r8_volume,     TEXEL_UNORM8,  1,   1,   ACCESS_FOOTPRINTS, GR_TEXTURE_3D, FILTER_LINEAR, 0, ANY, ANY) \
-    X(shadow_target, ANY,           1,   4,   ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 1, 0,   0) \
-    X(rgba8_target,  TEXEL_UNORM8,  4,   4,   ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   0) \
-    X(half_target,   TEXEL_HALF,    ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   0) \
-    X(float_target,  TEXEL_FLOAT,   ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_LINEAR, 0, 0,   0) \
-    X(point_target,  ANY,           ANY, ANY, ACCESS_TILES,      GR_TEXTURE_2D, FILTER_POINT,  0, 0,   0)
+    /* name          type        channels bytes access     kind           filter compare mips */ \
+    X(shadow_target, ANY,           1,   4,   ACCESS_TILES, GR_TEXTURE_2D, FILTER_LINEAR, 1, 0) \
+    X(rgba8_target,  TEXEL_UNORM8,  4,   4,   ACCESS_TILES, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
+    X(half_target,   TEXEL_HALF,    ANY, ANY, ACCESS_TILES, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
+    X(float_target,  TEXEL_FLOAT,   ANY, ANY, ACCESS_TILES, GR_TEXTURE_2D, FILTER_LINEAR, 0, 0) \
+    X(point_target,  ANY,           ANY, ANY, ACCESS_TILES, GR_TEXTURE_2D, FILTER_POINT,  0, 0)
 /* clang-format on */
 
 #define KERNEL_ENUMERATOR(name, ...) KERNEL_##name,
-enum { KERNEL_GENERIC, SAMPLER_KERNELS(KERNEL_ENUMERATOR) KERNEL_COUNT };
+enum { KERNEL_GENERIC, KERNEL_ROWS, SAMPLER_KERNELS(KERNEL_ENUMERATOR) KERNEL_COUNT };
 
 /* A texture's traits, with those that a kernel fixes replaced. */
 static inline __attribute__((always_inline)) sampler_traits fix_traits(sampler_traits fixed,
                                                                        sampler_traits own)
 {
 #define FIXED(trait) .trait = (int8_t)(fixed.trait == ANY ? own.trait : fixed.trait)
-    return (sampler_traits){FIXED(type),   FIXED(channels), FIXED(bytes), FIXED(access), FIXED(kind),
-                            FIXED(filter), FIXED(compare),  FIXED(mips),  FIXED(repeats)};
+    return (sampler_traits){FIXED(type), FIXED(channels), FIXED(bytes),   FIXED(access),
+                            FIXED(kind), FIXED(filter),   FIXED(compare), FIXED(mips)};
 #undef FIXED
 }
 

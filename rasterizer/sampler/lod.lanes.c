@@ -2,17 +2,19 @@
  * (docs/hardware/sampler.md, Level of detail). */
 #include "rasterizer/sampler/lod.h"
 #include "rasterizer/output/half.h"
+#include "rasterizer/output/unorm.h"
 #include "rasterizer/sampler/cube.h"
 #include <float.h>
 
 #define MAX_STEP 0x1p40F /* past every last level, and far from overflow */
+#define DIAGONAL_SCALE 0x1p-11F
 
 enum { MAX_GROUPS = (ROW_VECTORS + 3) / 4 };
 
 /* How far a pixel's two neighbours are, in texels along each axis. */
 typedef struct texel_steps {
     vf dx[3], dy[3];
-    vm no_diagonals;
+    vf diagonal_scale; /* of their `length`, or 0 where they are left out */
 } texel_steps;
 
 INLINE vf chop(vf x)
@@ -47,13 +49,16 @@ static NOINLINE vf distant_difference(vf a, vf b)
     return (vf)((vi)min_f(magnitude, splat_f(MAX_STEP)) | (units & INT32_MIN));
 }
 
+/* Whether differences from b, of this size at most, are between numbers within a factor of two. */
+INLINE bool is_near(vf b, vf distance)
+{
+    return all(le_f(distance * 3, min_f(splat_f(MAX_STEP), abs_f(b))));
+}
+
 /* a - b in an adder of 25 bits. Within a factor of two, that is exact, as a float subtraction is. */
 INLINE vf difference(vf a, vf b)
 {
-    vf d = a - b;
-    if (all(le_f(abs_f(d), min_f(min_f(abs_f(a), abs_f(b)), splat_f(MAX_STEP)))))
-        return chop(d);
-    return distant_difference(a, b);
+    return is_near(b, abs_f(a - b)) ? chop(a - b) : distant_difference(a, b);
 }
 
 /* The exact sum, truncated. */
@@ -64,14 +69,13 @@ INLINE vf chopped_sum(vf a, vf b)
     return chop((vf)((vi)sum + mask_to_int(rounded_outwards)));
 }
 
-/* x * factor, for x that is not negative, with half a unit of x added. */
+/* 1024 * x * factor, for x that is not negative, with half a unit of x added. */
 INLINE vf times(vf x, float factor)
 {
-    return chop(exact_fma_f(x, splat_f(factor), power_of_two(x) * 0x1p-10F));
+    return chop(exact_fma_f(x, splat_f(1024 * factor), power_of_two(x)));
 }
 
-/* d * size, without the low six bits of each partial product. */
-INLINE vf to_texels(vf d, int size)
+static NOINLINE vf times_any_size(vf d, int size)
 {
     int exponent = 31 - __builtin_clz((unsigned)size), multiplier = size << 9 >> exponent;
     if (multiplier == 512)
@@ -83,7 +87,14 @@ INLINE vf to_texels(vf d, int size)
     return chop(to_float(product)) * ((float)(1 << exponent) * 0x1p-12F) * (vf)((vi)d & ~0x7fffff);
 }
 
-/* high + 11/32 middle + 1/4 low; for a pixel's diagonal, 11/16 of that. */
+/* d * size, without the low six bits of each partial product. */
+INLINE vf to_texels(vf d, int size)
+{
+    return __builtin_expect(size & (size - 1), 0) ? times_any_size(d, size) : d * (float)size;
+}
+
+/* high + 11/32 middle + 1/4 low; for a pixel's diagonal, 2048 times 11/16 of that. It is still to be
+ * truncated. */
 INLINE vf length(const vf v[3], int axes, bool diagonal)
 {
     vf x = abs_f(v[0]), y = abs_f(v[1]), high = max_f(x, y), middle = min_f(x, y), low = splat_f(0);
@@ -92,25 +103,25 @@ INLINE vf length(const vf v[3], int axes, bool diagonal)
         low = min_f(middle, z);
         middle = max_f(middle, min_f(high, z));
         high = max_f(high, z);
-        low = diagonal ? times(low, 11.0F / 8) * 0.125F : low * 0.25F;
-        vf unit =
-            max_f(power_of_two(high), splat_f(0x1p-100F)) * 0x1p-22F; /* so that the sum never rounds up */
-        low = trunc_f(low / unit) * unit;
+        low = (diagonal ? times(low, 11.0F / 8) : low) * 0.25F;
+        vf unit = max_f(power_of_two(high), splat_f(0x1p-100F)) * (diagonal ? 0x1p-11F : 0x1p-22F);
+        low = trunc_f(low / unit) * unit; /* so that the sum never rounds up */
     }
-    vf sum = diagonal ? times(high, 11.0F / 8) * 0.5F + times(middle, 121.0F / 64) * 0.125F
-                      : high + times(middle, 11.0F / 8) * 0.25F;
-    return chop(axes == 3 ? sum + low : sum);
+    vf sum = diagonal ? exact_fma_f(times(middle, 121.0F / 64), splat_f(0.25F), times(high, 11.0F / 8))
+                      : exact_fma_f(times(middle, 11.0F / 8), splat_f(0x1p-12F), high);
+    return axes == 3 ? sum + low : sum;
 }
 
-/* The GPU's table of 256 * log2(1 + i / 256). The polynomial gives every entry but the two ends. */
+/* The GPU's table of 256 * log2(1 + i / 256). The polynomial gives every entry but the two ends,
+ * whether its steps are fused or not. */
 INLINE vi log2_fraction(vi i)
 {
     static const float terms[] = {30.10792F, -69.426F, 115.64223F, -182.86897F, 368.5375F, 1.1905481F};
-    vf x = to_float(i) * 0x1p-8F, sum = splat_f(-6.35503F);
+    vf x = to_float(i), sum = splat_f(-6.35503F * 0x1p-48F);
     UNROLL
     for (int term = 0; term < 6; term++)
-        sum = sum * x + terms[term];
-    return select_i(nonzero(i), min_i(to_int(sum), splat_i(255)), i);
+        sum = exact_fma_f(sum, x, splat_f(terms[term] / (float)(1LL << 8 * (5 - term))));
+    return min_i(min_i(to_int(sum), splat_i(255)), i << 8);
 }
 
 INLINE vi rho_of_steps(const texel_steps *s, int axes)
@@ -125,11 +136,11 @@ INLINE vi rho_of_steps(const texel_steps *s, int axes)
     }
     vf sides = max_f(length(s->dx, axes, false), length(s->dy, axes, false));
     vf diagonals = max_f(length(plus, axes, true), length(minus, axes, true));
-    return (vi)select_f(s->no_diagonals, sides, max_f(sides, diagonals));
+    return (vi)max_f(sides, diagonals * s->diagonal_scale);
 }
 
 /* Each stage is a loop of its own, since a processor overlaps only short iterations. */
-static void lods_of_steps(vi *lods, const gr_bound_texture *t, const texel_steps *steps, int count)
+static void lods_of_steps(vi *restrict lods, const gr_bound_texture *t, const texel_steps *steps, int count)
 {
     if (t->traits.kind == GR_TEXTURE_3D)
         for (int i = 0; i < count; i++)
@@ -138,12 +149,25 @@ static void lods_of_steps(vi *lods, const gr_bound_texture *t, const texel_steps
         for (int i = 0; i < count; i++)
             lods[i] = rho_of_steps(&steps[i], 2);
     for (int i = 0; i < count; i++)
-        lods[i] = finish_lod(t, ((lods[i] >> 23) - 127) * 256 + log2_fraction(lods[i] >> 15 & 255));
+        lods[i] = finish_lod(t, (lods[i] >> 15 & ~255) - 127 * 256 + log2_fraction(lods[i] >> 15 & 255));
 }
 
 INLINE int axis_count(const gr_bound_texture *t)
 {
     return t->traits.kind == GR_TEXTURE_2D ? 2 : 3;
+}
+
+/* Whether every LOD is 0, given the largest size of each component in each lane. The rule is within 3% of
+ * a formula that grows with each component. */
+INLINE bool is_magnified(const texel_steps *largest, int axes)
+{
+    return all(lt_i(rho_of_steps(largest, axes), (vi)splat_f(15.0F / 16)));
+}
+
+/* The larger size; NaN is the largest. */
+INLINE vf larger_size(vf largest, vf x)
+{
+    return (vf)max_i((vi)largest, (vi)abs_f(x));
 }
 
 /* The step from p, in the axes of its face, to a neighbour's direction. Returns the neighbour's face. */
@@ -169,9 +193,10 @@ static vi cube_step(vf step[3], const vf p[3], vi face, const vf direction[3], i
 INLINE void load_group(vf out[4], const vf *row, int first, int count)
 {
     vi rows[4];
+    bool whole = __builtin_expect(first + 4 <= count, 1);
     UNROLL
     for (int i = 0; i < 4; i++)
-        rows[i] = (vi)row[first + i < count ? first + i : first];
+        rows[i] = (vi)(whole || first + i < count ? row[first + i] : row[first]);
     transpose_quads(rows);
     UNROLL
     for (int i = 0; i < 4; i++)
@@ -184,11 +209,10 @@ static void spread_over_quads(vi *lod, const gr_bound_texture *t, const texel_st
     vi by_quad[MAX_GROUPS];
     lods_of_steps(by_quad, t, steps, (count + 3) / 4);
     for (int first = 0; first < count; first += 4) {
-        vi rows[4] = {by_quad[first / 4], by_quad[first / 4], by_quad[first / 4], by_quad[first / 4]};
-        transpose_quads(rows);
+        vf quads = (vf)by_quad[first / 4];
         UNROLL
         for (int i = 0; i < 4; i++)
-            lod[first + i] = rows[i];
+            lod[first + i] = (vi)shuffle_quads(quads, splat_i(i));
     }
 }
 
@@ -205,30 +229,52 @@ static NOINLINE void cube_quad_steps(texel_steps *s, const gr_bound_texture *t, 
     to_face(p, point, face);
     vi right = cube_step(s->dx, p, face, (vf[3]){x[1], y[1], z[1]}, t->levels.size[0][0]);
     vi below = cube_step(s->dy, p, face, (vf[3]){x[2], y[2], z[2]}, t->levels.size[0][0]);
-    s->no_diagonals = nonzero((right ^ face) | (below ^ face));
+    s->diagonal_scale =
+        select_f(nonzero((right ^ face) | (below ^ face)), splat_f(0), splat_f(DIAGONAL_SCALE));
     vm opposite = eq_i(right, face ^ 1) | eq_i(below, face ^ 1);
     s->dx[0] = select_f(opposite, splat_f(MAX_STEP), s->dx[0]);
 }
 
-/* A quad's LOD comes from its first pixel and that pixel's two neighbours. */
-void gr_lod_from_quads(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
+/* Returns whether they are all so short that the texture is magnified. */
+INLINE bool flat_quad_steps(texel_steps *restrict steps, const gr_bound_texture *t, const gr_lookup *lookup,
+                            int axes)
 {
-    texel_steps steps[MAX_GROUPS];
-    for (int first = 0; first < lookup->count; first += 4) {
-        texel_steps *s = &steps[first / 4];
-        if (texture->traits.kind == GR_TEXTURE_CUBE) {
-            cube_quad_steps(s, texture, lookup, first);
-            continue;
-        }
-        s->no_diagonals = mask_none();
-        for (int axis = 0; axis < axis_count(texture); axis++) {
+    texel_steps largest = {.diagonal_scale = splat_f(DIAGONAL_SCALE)};
+    UNROLL
+    for (int axis = 0; axis < axes; axis++) {
+        const int size = t->levels.size[axis][0], count = lookup->count;
+        const vf *row = lookup->coord[axis];
+        texel_steps *s = steps;
+        for (int first = 0; first < count; first += 4, s++) {
             vf pixels[4];
-            load_group(pixels, lookup->coord[axis], first, lookup->count);
-            s->dx[axis] = to_texels(difference(pixels[1], pixels[0]), texture->levels.size[axis][0]);
-            s->dy[axis] = to_texels(difference(pixels[2], pixels[0]), texture->levels.size[axis][0]);
+            load_group(pixels, row, first, count);
+            vf dx = chop(pixels[1] - pixels[0]), dy = chop(pixels[2] - pixels[0]);
+            if (__builtin_expect(!is_near(pixels[0], larger_size(abs_f(dx), dy)), 0)) {
+                dx = distant_difference(pixels[1], pixels[0]);
+                dy = distant_difference(pixels[2], pixels[0]);
+            }
+            s->dx[axis] = to_texels(dx, size);
+            s->dy[axis] = to_texels(dy, size);
+            s->diagonal_scale = largest.diagonal_scale;
+            largest.dx[axis] = larger_size(largest.dx[axis], s->dx[axis]);
+            largest.dy[axis] = larger_size(largest.dy[axis], s->dy[axis]);
         }
     }
+    return is_magnified(&largest, axes);
+}
+
+/* A quad's LOD comes from its first pixel and that pixel's two neighbours. */
+bool gr_lod_from_quads(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    texel_steps steps[MAX_GROUPS];
+    if (texture->traits.kind == GR_TEXTURE_CUBE)
+        for (int first = 0; first < lookup->count; first += 4)
+            cube_quad_steps(&steps[first / 4], texture, lookup, first);
+    else if (axis_count(texture) == 2 ? flat_quad_steps(steps, texture, lookup, 2)
+                                      : flat_quad_steps(steps, texture, lookup, 3))
+        return false;
     spread_over_quads(lod, texture, steps, lookup->count);
+    return true;
 }
 
 /* Turns a gradient of the direction into one of the coordinates on its face. */
@@ -264,7 +310,7 @@ static bool quad_gradient_steps(texel_steps *steps, const gr_bound_texture *t, c
 {
     for (int first = 0; first < lookup->count; first += 4) {
         texel_steps *s = &steps[first / 4];
-        s->no_diagonals = mask_none();
+        s->diagonal_scale = splat_f(DIAGONAL_SCALE);
         for (int axis = 0; axis < axis_count(t); axis++) {
             vf dx[4], dy[4];
             load_group(dx, lookup->ddx[axis], first, lookup->count);
@@ -282,17 +328,34 @@ static bool quad_gradient_steps(texel_steps *steps, const gr_bound_texture *t, c
     return true;
 }
 
-void gr_lod_from_gradients(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
+static bool gradients_magnify(const gr_bound_texture *t, const gr_lookup *lookup)
+{
+    texel_steps largest = {.diagonal_scale = splat_f(DIAGONAL_SCALE)};
+    for (int axis = 0; axis < 2; axis++) {
+        vf dx = splat_f(0), dy = splat_f(0);
+        for (int vector = 0; vector < lookup->count; vector++) {
+            dx = larger_size(dx, lookup->ddx[axis][vector]);
+            dy = larger_size(dy, lookup->ddy[axis][vector]);
+        }
+        largest.dx[axis] = to_texels(chop(min_f(dx, splat_f(MAX_STEP))), t->levels.size[axis][0]);
+        largest.dy[axis] = to_texels(chop(min_f(dy, splat_f(MAX_STEP))), t->levels.size[axis][0]);
+    }
+    return is_magnified(&largest, 2);
+}
+
+bool gr_lod_from_gradients(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
 {
     texel_steps steps[ROW_VECTORS];
     bool cube = texture->traits.kind == GR_TEXTURE_CUBE;
+    if (texture->traits.kind == GR_TEXTURE_2D && gradients_magnify(texture, lookup))
+        return false;
     if (!cube && lookup->count > 1 && quad_gradient_steps(steps, texture, lookup)) {
         spread_over_quads(lod, texture, steps, lookup->count);
-        return;
+        return true;
     }
     for (int vector = 0; vector < lookup->count; vector++) {
         texel_steps *s = &steps[vector];
-        s->no_diagonals = mask_none();
+        s->diagonal_scale = splat_f(DIAGONAL_SCALE);
         if (cube) {
             cube_gradient_step(s->dx, lookup, lookup->ddx, vector, texture->levels.size[0][0]);
             cube_gradient_step(s->dy, lookup, lookup->ddy, vector, texture->levels.size[0][0]);
@@ -304,10 +367,12 @@ void gr_lod_from_gradients(vi *lod, const gr_bound_texture *texture, const gr_lo
         }
     }
     lods_of_steps(lod, texture, steps, lookup->count);
+    return true;
 }
 
-void gr_lod_explicit(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
+bool gr_lod_explicit(vi *lod, const gr_bound_texture *texture, const gr_lookup *lookup)
 {
     for (int vector = 0; vector < lookup->count; vector++)
         lod[vector] = finish_lod(texture, to_int(saturate_f(lookup->lod[vector] * 0x1p-4F) * 0x1p12F));
+    return true;
 }

@@ -40,15 +40,26 @@ INLINE vs min_s(vs a, vs b)
     return OF_SHORTS(min, a, b);
 }
 
-/* a * b + c, where the product is exact. */
-INLINE vf exact_fma_f(vf a, vf b, vf c)
+INLINE vi max_signed_s(vi a, vi b)
 {
 #if LANES == 16
-    return _mm512_fmadd_ps(a, b, c);
+    return (vi)_mm512_max_epi16((__m512i)a, (__m512i)b);
 #elif LANES == 8
-    return _mm256_fmadd_ps(a, b, c);
+    return (vi)_mm256_max_epi16((__m256i)a, (__m256i)b);
+#elif defined(__x86_64__)
+    return (vi)_mm_max_epi16((__m128i)a, (__m128i)b);
 #else
-    return a * b + c;
+    return (vi)vmaxq_s16((int16x8_t)a, (int16x8_t)b);
+#endif
+}
+
+/* Whether any lane has any of the bits. */
+INLINE bool has_bits(vi a, vi bits)
+{
+#if LANES == 8
+    return !_mm256_testz_si256((__m256i)a, (__m256i)bits);
+#else
+    return any(nonzero(a & bits));
 #endif
 }
 
@@ -64,6 +75,20 @@ INLINE vi floor_to_int(vf a)
     return whole + (a < to_float(whole));
 #else
     return (vi)vcvtmq_s32_f32((float32x4_t)a);
+#endif
+}
+
+/* The same in FLOAT_DOWN, for any value. One that does not fit gives INT32_MIN. */
+INLINE vi round_down_to_int(vf a)
+{
+#if LANES == 16
+    return (vi)_mm512_cvtps_epi32(a);
+#elif LANES == 8
+    return (vi)_mm256_cvtps_epi32(a);
+#elif defined(__x86_64__)
+    return (vi)_mm_cvtps_epi32(a);
+#else
+    return select_i(lt_f(abs_f(a), splat_f(0x1p31F)), floor_to_int(a), splat_i(INT32_MIN));
 #endif
 }
 

@@ -4,6 +4,7 @@
 #include "rasterizer/sampler/footprint.h"
 #include "rasterizer/sampler/kernels.h"
 #include "rasterizer/sampler/lod.h"
+#include "rasterizer/sampler/rows.h"
 
 INLINE vi lod_at(const sampling *s, const vi *lods, int vector)
 {
@@ -48,10 +49,7 @@ INLINE void add_level(running_sums *sums, const sampling *s, int vector, const f
             sums->passed += compare_footprint(k, &prints[slice], s->texture->sampler.compare, reference);
     } else if (k.type == TEXEL_UNORM8) {
         for (int slice = 0; slice < slice_count(k); slice++)
-            if (k.bytes == 1 && k.access == ACCESS_FOOTPRINTS)
-                sums->unorm8[0] += sum_paired_bytes(&prints[slice]);
-            else
-                add_unorm8(sums->unorm8, &prints[slice], k.channels);
+            add_unorm8(sums->unorm8, &prints[slice], k.channels);
     }
 }
 
@@ -71,7 +69,9 @@ INLINE void write_filtered(const sampling *s, int vector, const running_sums *su
     } else {
         for (int place = 0; place < k.channels; place++)
             if (s->rows->row[place])
-                s->rows->row[place][vector] = filter_codes(k, prints, count, place);
+                s->rows->row[place][vector] = k.type == TEXEL_SRGB
+                                                  ? filter_srgb(prints, count, slice_count(k), place)
+                                                  : filter_codes(k, prints, count, place);
     }
 }
 
@@ -132,49 +132,10 @@ INLINE void filter_sample(const sampling *s, int vector, const footprint_place *
     write_filtered(s, vector, &sums, prints, levels * slices);
 }
 
-INLINE srgb_sums add_srgb_levels(const sampling *s, const footprint_place *places, int levels, int word)
-{
-    const srgb_sums nothing = {.kept = ~(vs){0}};
-    bool volume = slice_count(s->k) > 1;
-    srgb_sums total =
-        volume ? add_srgb_level(nothing, places[0].srgb[word], places[1].srgb[word]) : places[0].srgb[word];
-    if (levels == 1)
-        return total;
-    places += slice_count(s->k);
-    return add_srgb_level(total, places[0].srgb[word], volume ? places[1].srgb[word] : nothing);
-}
-
-INLINE void filter_srgb(const sampling *s, placed_samples *placed)
-{
-    const channel_rows out = *s->rows;
-    bool second_word = out.row[2] || out.row[3];
-    footprint_place *place = placed->places;
-    for (int left = placed->level_count * slice_count(s->k); left; left--, place++) {
-        footprint f;
-        read_footprint(&f, s, place);
-        place->srgb[0] = sum_srgb(&f, 0);
-        place->srgb[1] = second_word ? sum_srgb(&f, 1) : (srgb_sums){0};
-    }
-    place = placed->places;
-    EACH_MEMBER (vector, placed->vectors) {
-        int levels = levels_of(s, placed, vector);
-        srgb_sums totals[2] = {add_srgb_levels(s, place, levels, 0), add_srgb_levels(s, place, levels, 1)};
-        place += levels * slice_count(s->k);
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            if (out.row[i])
-                out.row[i][vector] = srgb_result(totals[i / 2].sum[i % 2], i);
-    }
-}
-
 INLINE void sample_filtered(const sampling *s, const vi *lods)
 {
     placed_samples placed;
     place_samples(&placed, s, lods);
-    if (s->k.type == TEXEL_SRGB && !s->k.compare) {
-        filter_srgb(s, &placed);
-        return;
-    }
     const footprint_place *next = placed.places;
     EACH_MEMBER (vector, placed.vectors) {
         int levels = levels_of(s, &placed, vector);
@@ -183,28 +144,18 @@ INLINE void sample_filtered(const sampling *s, const vi *lods)
     }
 }
 
-INLINE sampling prepare(channel_rows *rows, const gr_bound_texture *t, const gr_lookup *lookup,
-                        sampler_traits k)
-{
-    UNROLL
-    for (int place = 0; place < 4; place++)
-        rows->row[place] = place < k.channels ? lookup->out[k.channels < 4 ? place : t->order[place]] : NULL;
-    return (sampling){t, lookup, k, rows,
-                      k.bytes <= 4 || k.compare ? 1 : needed_words(t, lookup, k.channels)};
-}
-
 INLINE void sample_vectors(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods,
                            sampler_traits k)
 {
     channel_rows rows;
-    sampling s = prepare(&rows, texture, lookup, k);
+    bool missing = find_channel_rows(&rows, texture, lookup, k.channels);
+    sampling s = {texture, lookup, k, &rows,
+                  k.bytes <= 4 || k.compare ? 1 : needed_words(texture, lookup, k.channels)};
     if (k.filter == FILTER_POINT && !k.compare) {
         sample_points(&s, lods);
         return;
     }
     sample_filtered(&s, lods);
-    bool missing = (k.channels < 2 && lookup->out[1]) || (k.channels < 3 && lookup->out[2]) ||
-                   (k.channels < 4 && lookup->out[3]);
     if (missing && !k.compare)
         gr_write_missing_channels(texture, lookup);
 }
@@ -214,7 +165,6 @@ INLINE sampler_traits lookup_traits(const gr_bound_texture *texture, const gr_lo
 {
     sampler_traits k = texture->traits;
     k.mips = (int8_t)(lods != NULL);
-    k.repeats = false;
     k.compare = (int8_t)(k.compare && lookup->reference);
     if (k.access == ACCESS_FOOTPRINTS && (lookup->offset[0] | lookup->offset[1]))
         k.access = ACCESS_TEXELS;
@@ -228,6 +178,7 @@ static NOINLINE void sample_generic(const gr_bound_texture *texture, const gr_lo
 
 #ifdef GR_TRACE
 #define KERNEL_ENTRY(name, ...) sample_generic,
+#define sample_rows sample_generic
 #else
 #define KERNEL_ENTRY(name, ...) sample_##name,
 #define KERNEL_DEFINITION(name, ...) \
@@ -241,25 +192,29 @@ INLINE void sample_if_it_fits(const gr_bound_texture *texture, const gr_lookup *
 {
     sampler_traits own = texture->traits;
     own.mips = (int8_t)(lods != NULL);
-    own.repeats = false; /* a shortcut that is worth no test at run time */
-    if (fixed.access == ACCESS_FOOTPRINTS ? lookup->offset[0] | lookup->offset[1]
-                                          : fixed.compare && !lookup->reference)
+    if (fixed.compare && !lookup->reference)
         sample_generic(texture, lookup, lods);
     else
         sample_vectors(texture, lookup, lods, fix_traits(fixed, own));
 }
 
 SAMPLER_KERNELS(KERNEL_DEFINITION)
+
+static void sample_rows(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods)
+{
+    (lookup->offset[0] | lookup->offset[1] ? sample_generic : gr_sample_rows)(texture, lookup, lods);
+}
 #endif
 
-static gr_sampler_kernel *const kernels[KERNEL_COUNT] = {sample_generic, SAMPLER_KERNELS(KERNEL_ENTRY)};
+static gr_sampler_kernel *const kernels[KERNEL_COUNT] = {sample_generic, sample_rows,
+                                                         SAMPLER_KERNELS(KERNEL_ENTRY)};
 
 static NOINLINE void sample_mips(const gr_bound_texture *texture, const gr_lookup *lookup,
                                  gr_lod_source *source)
 {
     vi lods[LOD_VECTORS];
-    source(lods, texture, lookup);
-    kernels[texture->kernel[1]](texture, lookup, lods);
+    bool mips = source(lods, texture, lookup);
+    kernels[texture->kernel[mips]](texture, lookup, mips ? lods : NULL);
 }
 
 INLINE void sample_with(const gr_bound_texture *texture, const gr_lookup *lookup, gr_lod_source *source)

@@ -7,22 +7,22 @@
 #include "rasterizer/output/unorm.h"
 #include "rasterizer/sampler/texture.h"
 
+enum { MARKED_BIAS = 256 };
+
 /* The GPU decodes sRGB to mantissa << shift, in units of 2^-14. A marked value is twice that, plus
- * 1 << shift, so that its lowest set bit gives the shift. Alpha is marked with a shift of 0. A plain 0
- * is zero too. */
+ * 1 << shift, so that its lowest set bit gives the shift; less MARKED_BIAS, so that it fits 16 bits with
+ * a sign. Outside the filter, a plain 0 is zero too. */
 INLINE vi marked_srgb(vi code)
 {
-    return to_int(from_srgb(code) * 0x1p15F) + (splat_i(1) << srgb_shift(code));
+    return (to_int(from_srgb(code) * 0x1p15F) + (splat_i(1) << srgb_shift(code)) - MARKED_BIAS) & 0xffff;
 }
 
-#define MARKED_ALPHA(code) ((code) << 1 | 1)
-
-/* From four codes in words[0] to four marked values in two words. */
+/* From four codes in words[0] to three marked values and alpha's code, in two words. */
 static NOINLINE __attribute__((unused)) void widen_srgb(vi words[4])
 {
     vu codes = (vu)words[0];
     words[0] = marked_srgb((vi)codes & 255) | (vi)((vu)marked_srgb((vi)codes >> 8 & 255) << 16);
-    words[1] = marked_srgb((vi)codes >> 16 & 255) | (vi)(MARKED_ALPHA(codes >> 24) << 16);
+    words[1] = marked_srgb((vi)codes >> 16 & 255) | (vi)(codes >> 24 << 16);
 }
 
 INLINE vi field(vi word, int first_bit, int bits)
@@ -44,8 +44,8 @@ INLINE vf decode_srgb(sampler_traits k, vi word, int place)
 {
     if (k.bytes != WIDE_SRGB_BYTES)
         return place == 3 ? from_unorm(field(word, 24, 8), 8) : from_srgb(field(word, 8 * place, 8));
-    vi marked = field(word, 16 * (place & 1), 16);
-    return place == 3 ? from_unorm(marked >> 1, 8) : to_float(marked & (marked - 1)) * 0x1p-15F;
+    vi stored = field(word, 16 * (place & 1), 16), marked = (stored + MARKED_BIAS) & 0xffff;
+    return place == 3 ? from_unorm(stored, 8) : to_float(marked & (marked - 1)) * 0x1p-15F;
 }
 
 /* The unfiltered value of a channel, from the word that holds it. */

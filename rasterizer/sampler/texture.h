@@ -11,9 +11,9 @@
 
 enum {
     MAX_PAIRED_BYTES = 4,
-    WIDE_SRGB_BYTES = 8,       /* sRGB is copied as four marked values (texel.h) */
-    MAX_NARROW_SIZE = 1 << 11, /* times a coordinate, this fits 32 bits */
-    MAX_COARSE_SIZE = 1 << 13, /* larger levels take one more bit of a coordinate */
+    WIDE_SRGB_BYTES = 8,        /* sRGB is copied as four marked values (texel.h) */
+    MAX_SHIFTED_SIZE = 1 << 12, /* up to here, a power of two uses no more bits than a coordinate has */
+    MAX_COARSE_SIZE = 1 << 13,  /* larger levels take one more bit of a coordinate */
 };
 
 /* Formats that are decoded and filtered alike. */
@@ -51,7 +51,6 @@ typedef struct sampler_traits {
     int8_t filter;   /* texel_filter */
     int8_t compare;  /* a boolean */
     int8_t mips;     /* a boolean: the lookup may leave level 0 */
-    int8_t repeats;  /* a boolean: footprints repeat along every axis, of at most MAX_NARROW_SIZE */
 } sampler_traits;
 
 /* Where the levels lie. Offsets count words in a target and texels in rows; all are below 2^31. */
@@ -62,8 +61,24 @@ typedef struct level_table {
     int32_t layer_step[16]; /* to the next slice or face */
 } level_table;
 
+/* How the kernel for rows wraps. The last two hold along every axis, and need sizes that are powers of
+ * two, of at most MAX_SHIFTED_SIZE. */
+typedef enum row_wrap { ROWS_ANY, ROWS_REPEAT, ROWS_CLAMP } row_wrap;
+
+/* One level, in the form that the kernel for rows takes. */
+typedef struct row_level {
+    float scale[3];       /* from a coordinate to 2^-16 texel */
+    float last_center[3]; /* in those, from the first one */
+    int32_t last_texel;   /* its column in the low half and its row in the high half */
+    int32_t steps;        /* to the next column and the next row, likewise */
+    int32_t start, row_step, layer_step, depth;
+    int32_t lod;
+} row_level;
+
 struct gr_texels {
     level_table levels;
+    row_level row_levels[GR_MAX_LEVELS];
+    bool opaque; /* it is sRGB, and every alpha is 1 */
     _Alignas(16) unsigned char bytes[];
 };
 
@@ -74,7 +89,10 @@ struct gr_bound_texture {
     uint8_t kernel[2]; /* for a lookup without a LOD, and with one */
     uint8_t order[4];  /* the channel that is stored in each place */
     uint8_t places_per_word_shift;
+    uint8_t row_wrap;
     bool has_border; /* along some axis */
+    bool opaque;
+    const row_level *row_levels;
     int level_count;
     int tile_words;
     gr_sampler sampler;

@@ -24,10 +24,15 @@ int gr_copied_texel_bytes(gr_format format)
     return format_table[format].encoding == GR_ENCODING_SRGB ? WIDE_SRGB_BYTES : format_table[format].bytes;
 }
 
+static int column_step_of(const gr_texture *texture)
+{
+    return is_paired(gr_copied_texel_bytes(texture->format)) ? 2 : 1;
+}
+
 /* Returns the number of stored texels. The table holds only if that is below 2^31. */
 static int64_t lay_out(level_table *levels, const gr_texture *texture)
 {
-    int column_step = is_paired(gr_copied_texel_bytes(texture->format)) ? 2 : 1;
+    int column_step = column_step_of(texture);
     int64_t total = 0;
     for (int level = 0; level < texture->levels && total <= INT32_MAX; level++) {
         set_level_size(levels, texture, level);
@@ -37,6 +42,25 @@ static int64_t lay_out(level_table *levels, const gr_texture *texture)
         total += (int64_t)levels->layer_step[level] * gr_level_layers(texture, level);
     }
     return total;
+}
+
+/* The halves overflow only in levels that are too large for the kernel that reads them. */
+static row_level describe_row_level(const level_table *levels, int level, int column_step)
+{
+    row_level out = {
+        .last_texel = (levels->size[0][level] - 1) | (levels->size[1][level] - 1) << 16,
+        .steps = (int32_t)((uint32_t)column_step | (uint32_t)levels->row_step[level] << 16),
+        .start = levels->start[level],
+        .row_step = levels->row_step[level],
+        .layer_step = levels->layer_step[level],
+        .depth = levels->size[2][level],
+        .lod = 256 * level,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        out.scale[axis] = (float)levels->size[axis][level] * 0x1p16F;
+        out.last_center[axis] = out.scale[axis] - 0x1p16F;
+    }
+    return out;
 }
 
 INLINE void pair_rows(unsigned char *to, const unsigned char *upper, const unsigned char *lower, size_t width,
@@ -66,14 +90,18 @@ INLINE void pair_rows(unsigned char *to, const unsigned char *upper, const unsig
     }
 }
 
-static void widen_srgb_row(unsigned char *to, const unsigned char *from, size_t width,
+/* Returns whether the row is opaque. */
+static bool widen_srgb_row(unsigned char *to, const unsigned char *from, size_t width,
                            const uint16_t marked[256])
 {
+    unsigned alpha = 255;
     for (size_t x = 0; x < width; x++, from += 4) {
+        alpha &= from[3];
         uint64_t wide = marked[from[0]] | (uint64_t)marked[from[1]] << 16 | (uint64_t)marked[from[2]] << 32 |
-                        (uint64_t)MARKED_ALPHA(from[3]) << 48;
+                        (uint64_t)from[3] << 48;
         memcpy(to + x * sizeof wide, &wide, sizeof wide);
     }
+    return alpha == 255;
 }
 
 /* A GPU clamps float depth to [0, 1] when it is uploaded. NaN stays. */
@@ -104,9 +132,10 @@ static void copy_row(const upload *u, int level, int layer, int stored_row)
     int first = levels->start[level] + y * levels->row_step[level] + layer * levels->layer_step[level];
     unsigned char *to = u->texels->bytes + (size_t)first * bytes;
 
-    if (format->encoding == GR_ENCODING_SRGB)
-        widen_srgb_row(to, upper, width, u->marked_srgb);
-    else if (bytes == 1)
+    if (format->encoding == GR_ENCODING_SRGB) {
+        if (!widen_srgb_row(to, upper, width, u->marked_srgb))
+            __atomic_store_n(&u->texels->opaque, false, __ATOMIC_RELAXED);
+    } else if (bytes == 1)
         pair_rows(to, upper, lower, width, 1);
     else if (bytes == 2)
         pair_rows(to, upper, lower, width, 2);
@@ -137,9 +166,11 @@ static void copy_rows(void *user, size_t task, int thread)
 static void copy_levels(gr_context *ctx, const gr_texture *texture, struct gr_texels *texels)
 {
     upload u = {texture, texels, format_table[texture->format].bytes, gr_copied_texel_bytes(texture->format)};
-    if (format_table[texture->format].encoding == GR_ENCODING_SRGB)
+    if (format_table[texture->format].encoding == GR_ENCODING_SRGB) {
+        texels->opaque = true; /* until a row is not */
         for (int code = 0; code < 256; code++)
             u.marked_srgb[code] = (uint16_t)marked_srgb(splat_i(code))[0];
+    }
     const unsigned char *source = texture->data;
     for (int level = 0; level < texture->levels; level++) {
         int width = texels->levels.size[0][level], height = texels->levels.size[1][level];
@@ -151,6 +182,16 @@ static void copy_levels(gr_context *ctx, const gr_texture *texture, struct gr_te
             u.first_task[level] + (size_t)(((height + 2) * layers - 1) / u.task_rows[level] + 1);
     }
     gr_parallel(ctx, u.first_task[texture->levels], copy_rows, &u);
+}
+
+/* The filter does not take a plain 0 for a marked value. */
+static void fill_with_zero_codes(struct gr_texels *texels, size_t count)
+{
+    vi words[4] = {0};
+    widen_srgb(words);
+    const int32_t texel[2] = {words[0][0], words[1][0]};
+    for (size_t i = 0; i < count; i++)
+        memcpy(texels->bytes + i * sizeof texel, texel, sizeof texel);
 }
 
 bool gr_texels_create(gr_context *ctx, gr_storage *storage, gr_error *err)
@@ -170,8 +211,12 @@ bool gr_texels_create(gr_context *ctx, gr_storage *storage, gr_error *err)
         return gr_fail(err, GR_ERROR_MEMORY, "texture \"%s\": cannot allocate %zu bytes", texture->label,
                        bytes);
     storage->texels->levels = levels;
+    for (int level = 0; level < texture->levels; level++)
+        storage->texels->row_levels[level] = describe_row_level(&levels, level, column_step_of(texture));
     if (texture->data)
         copy_levels(ctx, texture, storage->texels);
+    else if (format_table[texture->format].encoding == GR_ENCODING_SRGB)
+        fill_with_zero_codes(storage->texels, (size_t)count);
     return true;
 }
 

@@ -107,7 +107,6 @@ static void explain_sample(gr_lookup_trace *trace, const gr_bound_texture *textu
     /* The general traits, under which every tap is wrapped to a texel of its own. */
     sampler_traits k = texture->traits;
     k.mips = true;
-    k.repeats = false;
     k.compare = (int8_t)trace->compares;
     if (k.access == ACCESS_FOOTPRINTS)
         k.access = ACCESS_TEXELS;

@@ -199,3 +199,35 @@ TEST(any_bits_are_safe_as_coordinates_and_give_one_result)
 {
     check_all_formats(2, true);
 }
+
+/* One minified quad takes the whole lookup off the shortcut, and must not change the others. */
+TEST(a_lookup_is_taken_for_magnified_only_where_every_lod_is_0)
+{
+    static uint8_t texels[64 * 50 + 32 * 25];
+    memset(texels + 64 * 50, 255, 32 * 25);
+    stored_texture stored;
+    gr_texture texture = {.format = GR_FORMAT_R8, .width = 64, .height = 50, .levels = 2, .data = texels};
+    CHECK(store_texture(test_context(), &stored, texture, false));
+    const gr_sampler sampler = {.filter = GR_FILTER_LINEAR, .mip = GR_MIP_LINEAR};
+    uint64_t seed = 3;
+    int isa = (int)gr_context_isa(test_context()), magnified = 0, rounds = 4000;
+    for (int round = 0; round < rounds; round++) {
+        probe p = {.call = round % 2 ? PROBE_GRAD : PROBE_IMPLICIT};
+        for (int axis = 0; axis < 2; axis++) {
+            double texel = 1.0 / (axis ? texture.height : texture.width);
+            double dx = test_uniform(&seed, -texel, texel), dy = test_uniform(&seed, -texel, texel);
+            for (int lane = 0; lane < PROBE_LANES; lane++) {
+                p.coord[axis].f[lane] = (float)(0.5 + (lane & 1) * dx + (lane >> 1 & 1) * dy);
+                p.ddx[axis].f[lane] = (float)dx;
+                p.ddy[axis].f[lane] = (float)dy;
+            }
+        }
+        probe mixed = p;
+        mixed.coord[0].f[PROBE_LANES - 4] = mixed.ddx[0].f[PROBE_LANES - 4] = 1;
+        CHECK(sample_probe(&stored, sampler, isa, &p) && sample_probe(&stored, sampler, isa, &mixed));
+        CHECK_EQ(p.out[0].i[0], mixed.out[0].i[0]);
+        magnified += p.out[0].i[0] == 0;
+    }
+    CHECK(magnified > rounds / 4 && magnified < rounds * 3 / 4);
+    release_texture(&stored);
+}
