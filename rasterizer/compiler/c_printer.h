@@ -28,6 +28,7 @@ typedef struct c_printer {
     const instruction *sparse;    /* the innermost such region that is batch-wide */
     location at;
     const char *line_directive; /* the last one printed */
+    instruction_list fetches;   /* those printed so far that later ones may repeat */
     LIST(mirror *) mirrors;
 } c_printer;
 

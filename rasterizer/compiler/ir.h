@@ -139,6 +139,7 @@ struct instruction {
         bool unread_if_skipped; /* a phi whose value matters only in the lanes that run its branch */
         bool unavailable;       /* needs an input that the pipeline does not supply */
         bool wide;              /* a lookup that serves a whole batch, or a region around one */
+        bool repeated;          /* a fetch at whose coordinates others follow */
         spread spread;
         int phase, position, depth, segment;
         bool starts_loop, hoisted, in_row;

@@ -88,19 +88,50 @@ static const char *lookup_kind(const instruction *x)
                                      : "GR_LOOKUP_FETCH";
 }
 
+static bool is_within(const block *b, const block *outer)
+{
+    while (b && b != outer)
+        b = b->region ? b->region->block : NULL;
+    return b;
+}
+
+static bool is_plain_fetch(const instruction *x)
+{
+    return x->op == OP_FETCH && x->is.wide && !operand(x, LOOKUP_COORD + 2) && !operand(x, LOOKUP_LOD);
+}
+
+/* The fetch that has found the texels at x's coordinates whenever x runs, which may be x itself. */
+static instruction *first_fetch(c_printer *c, instruction *x)
+{
+    EACH (earlier, c->fetches)
+        if (operand(earlier, 0) == operand(x, 0) && operand(earlier, 1) == operand(x, 1) &&
+            is_within(x->block, earlier->block)) {
+            earlier->is.repeated = true;
+            return earlier;
+        }
+    PUSH(c->fetches, x);
+    return x;
+}
+
 void gr_c_lookup(c_printer *c, instruction *x)
 {
     bool batch_wide = x->is.wide || x->is.hoisted;
     if (x->is.wide)
         gr_c_end_segment(c);
     declare_channels(c, x, batch_wide);
+    const char *function = gr_operations[x->op].lanes, *rest = "";
+    if (x->op == OP_FETCH_OWN)
+        rest = x->is.wide ? ", gr_batch->places, 0" : ", gr_batch->places, (int)gr_v";
+    const instruction *first = is_plain_fetch(x) ? first_fetch(c, x) : x;
+    if (first->is.repeated) {
+        function = first == x ? "gr_fetch_first" : "gr_fetch_again";
+        rest = gr_string(", &_%d_memo", first->id);
+        if (first == x)
+            gr_c_line(c, true, gr_string("gr_fetch_memo _%d_memo;", x->id));
+    }
     open_lookup(c, x, batch_wide);
-    const char *places = x->op != OP_FETCH_OWN ? ""
-                         : x->is.wide          ? ", gr_batch->places, 0"
-                                               : ", gr_batch->places, (int)gr_v";
     gr_c_line(c, batch_wide,
-              gr_string("    %s(gr_batch->textures[%d], &gr_read%s);", gr_operations[x->op].lanes,
-                        x->texture->index, places));
+              gr_string("    %s(gr_batch->textures[%d], &gr_read%s);", function, x->texture->index, rest));
     if (c->to == TARGET_TRACE)
         gr_c_line(c, batch_wide,
                   gr_string("    GR_REPORT_LOOKUP(%s, %d, &gr_read, %s, %d);", lookup_kind(x),

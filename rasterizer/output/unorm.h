@@ -24,6 +24,9 @@ INLINE vf from_unorm(vi code, int bits)
         return x * 3 * (1.0F / 765);
     if (bits == 16)
         return exact_fma_f(x, splat_f(0x1p-16F), x * 0x1.0001p-32F);
+    /* The quotient lies over half a unit, and at most one, above code * 2^-24. So does this sum. */
+    if (bits == 24)
+        return x * 0x1p-24F + x * 0x1.000002p-48F;
     return x / (float)((1 << bits) - 1);
 }
 

@@ -6,160 +6,197 @@
 enum {
     CELL_TAPS = 3, /* along each axis of a cell, whose taps are served together */
     CELL_TEXELS = CELL_TAPS + 1,
-    CELL_QUADS = 3, /* that hold those texels, wherever they start */
+    PATCH_TEXELS = 2048,
+    /* Up to this many texels for each pixel, and some to spare, one patch is cheaper than two. */
+    TEXELS_PER_PIXEL = 4,
+    SPARE_TEXELS = 192,
 };
 
 typedef struct cell {
     int corner[2];                 /* the offset of its first tap */
-    vf *out[CELL_TAPS][CELL_TAPS]; /* by row; NULL for a tap that nobody asked for */
+    vf *out[CELL_TAPS][CELL_TAPS]; /* by row */
 } cell;
 
-/* Finds each vector's first texel, in 1/256. Returns the vectors that need no wrapping. */
-INLINE uint64_t place_cells(vi positions[][2], const gr_bound_texture *t, const gr_lookup *lookup,
+/* The first texel of each lane's cell. */
+typedef struct cell_places {
+    vi texel[BATCH_VECTORS];    /* x in the low half and y in the high one */
+    vi fraction[BATCH_VECTORS]; /* likewise, in 1/256 */
+} cell_places;
+
+/* A rectangle of the map's depths, decoded and in rows, so that a row of any cell is one load. */
+typedef struct patch {
+    int left, top, width, height;
+    _Alignas(vf) float depths[PATCH_TEXELS];
+} patch;
+
+/* Returns the vectors that need no wrapping. */
+INLINE uint64_t place_cells(cell_places *places, const gr_bound_texture *t, const gr_lookup *lookup,
                             const int corner[2])
 {
     const mip_level level = base_level(&t->levels);
-    vi fine = fine_bit(&level);
-    uint64_t inner = 0;
-    EACH_MEMBER (vector, live_vectors(lookup)) {
-        vm inside = mask_full();
-        UNROLL
-        for (int axis = 0; axis < 2; axis++) {
-            vi coordinate = fixed_coordinate(lookup->coord[axis][vector], t->sampler.wrap[axis]);
-            vi position = texel_position(coordinate, level.size[axis], fine, true) + corner[axis] * 256;
-            positions[vector][axis] = (vi)min_u((vu)position, (vu)(level.size[axis] - CELL_TAPS) * 256 - 1);
-            inside &= eq_i(positions[vector][axis], position);
+    const vi fine = fine_bit(&level);
+    vi positions[2][BATCH_VECTORS];
+    for (int axis = 0; axis < 2; axis++) {
+        const vf *coord = lookup->coord[axis];
+        const vi size = level.size[axis], moved = splat_i(corner[axis] * 256);
+        /* Within the map no wrap changes a coordinate, and other lanes are moved far outside it. */
+        EACH_MEMBER (vector, lookup->vectors) {
+            vf within = min_f(max_f(coord[vector], splat_f(0)), splat_f(0x1.fffffep-1F));
+            vi position = texel_position(to_int(within * (1 << COORD_BITS)), size, fine, true) + moved;
+            positions[axis][vector] = select_i(eq_f(within, coord[vector]), position, splat_i(-1));
         }
-        inner |= (uint64_t)!any(lookup->live[vector] & mask_not(inside)) << vector;
+    }
+    const vu last_x = (vu)(level.size[0] - CELL_TAPS) * 256, last_y = (vu)(level.size[1] - CELL_TAPS) * 256;
+    uint64_t inner = 0;
+    EACH_MEMBER (vector, lookup->vectors) {
+        vu x = (vu)positions[0][vector], y = (vu)positions[1][vector];
+        vm live = lookup->live[vector];
+        places->texel[vector] = (vi)(x >> 8 & 0xffff) | (vi)(y >> 8 << 16);
+        places->fraction[vector] = (vi)((x & 255) | (y & 255) << 16);
+        inner |= (uint64_t)!any(live & mask_not(lt_u(x, last_x) & lt_u(y, last_y))) << vector;
     }
     return inner;
 }
 
-/* Where a vector's texels are: in a window from (x, y), or else in these quads. */
-typedef struct cell_place {
-    bool in_window;
-    window window;
-    vi x, y;
-    vi quads[CELL_QUADS][CELL_QUADS];
-} cell_place;
-
-INLINE void place_texels(cell_place *place, const gr_bound_texture *t, vi x, vi y, vm live)
+/* Of all the lanes, in each half. */
+INLINE uint32_t least_halves(vs a)
 {
-    const sampler_traits k = {.access = ACCESS_TILES};
-    const mip_level level = base_level(&t->levels);
-    static const int within[CELL_QUADS] = {0, 2, 3}; /* a texel of each quad */
-    vi columns[2] = {x, x + CELL_TAPS}, rows[2] = {y, y + CELL_TAPS};
-    place->in_window = (int)PANE_HEIGHT >= CELL_TEXELS && fit_window(&place->window, t, columns, rows, live);
-    place->x = place->in_window ? columns[0] : x;
-    place->y = place->in_window ? rows[0] : y;
-    if (place->in_window)
-        return;
     UNROLL
-    for (int i = 0; i < CELL_QUADS * CELL_QUADS; i++)
-        place->quads[i / CELL_QUADS][i % CELL_QUADS] =
-            row_term(k, &level, (y + within[i / CELL_QUADS]) & ~1) +
-            column_term(t, k, (x + within[i % CELL_QUADS]) & ~1);
+    for (int step = LANES / 2; step; step /= 2)
+        a = min_s(a, (vs)permute_i((vi)a, lane_index() ^ step));
+    return ((vu)a)[0];
 }
 
-INLINE void load_from_window(vi texels[CELL_TEXELS][CELL_TEXELS], const gr_bound_texture *t,
-                             const cell_place *place)
+/* Sets the patch around the cells of the live lanes, in whole pairs of quads. */
+INLINE void bound_cells(patch *p, const cell_places *places, const vm *live, uint64_t vectors)
 {
-    vi panes[4], x = place->x, y = place->y;
-    load_window(panes, t->memory, &place->window);
-    UNROLL
-    for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++)
-        texels[i / CELL_TEXELS][i % CELL_TEXELS] =
-            permute_four(panes, window_row(y + i / CELL_TEXELS) + window_column(x + i % CELL_TEXELS));
+    vs least = (vs)splat_i(-1), most = {0};
+    EACH_MEMBER (vector, vectors) {
+        vi in_use = mask_to_int(live[vector]);
+        least = min_s(least, (vs)(places->texel[vector] | ~in_use));
+        most = max_s(most, (vs)(places->texel[vector] & in_use));
+    }
+    uint32_t last = ~least_halves(~most), first = least_halves(min_s(least, (vs)splat_u(last)));
+    p->left = (int)(first & 0xfffc);
+    p->top = (int)(first >> 16 & 0xfffe);
+    p->width = (((int)(last & 0xffff) + CELL_TAPS) | 3) + 1 - p->left;
+    p->height = (((int)(last >> 16) + CELL_TAPS) | 1) + 1 - p->top;
 }
 
-/* A lane's quad is one load, and costs no more than a single texel. */
-INLINE void load_from_quads(vi texels[CELL_TEXELS][CELL_TEXELS], const gr_bound_texture *t,
-                            const cell_place *place)
+INLINE void decode_patch(patch *p, sampler_traits k)
 {
-    vi rows[2 * CELL_QUADS][CELL_TEXELS];
-    vm odd_x = nonzero(place->x & 1), odd_y = nonzero(place->y & 1);
-    for (int j = 0; j < CELL_QUADS; j++) {
-        vi quads[CELL_QUADS][4];
-        UNROLL
-        for (int i = 0; i < CELL_QUADS; i++)
-            load_four_words(quads[i], t->memory, &place->quads[j][i], sizeof(uint32_t));
-        UNROLL
-        for (int i = 0; i < CELL_TEXELS; i++) {
-            UNROLL
-            for (int row = 0; row < 2; row++)
-                rows[2 * j + row][i] =
-                    select_i(odd_x, quads[(i + 1) / 2][2 * row + (i + 1) % 2], quads[i / 2][2 * row + i % 2]);
+    for (int i = 0, count = p->width * p->height; i < count; i += LANES)
+        store_f(&p->depths[i], stored_depth(k, load_i(&p->depths[i])));
+}
+
+INLINE void fill_patch(patch *p, const gr_bound_texture *t)
+{
+    const int left = p->left, width = p->width, tile_words = t->tile_words;
+    float *to = p->depths;
+    for (int y = p->top, bottom = y + p->height; y < bottom; y += 2, to += width) {
+        const uint32_t *row =
+            (const uint32_t *)t->memory + (y >> TILE_SHIFT) * t->levels.row_step[0] + PLANE_OFFSET_Y(y);
+        for (int x = left; x < left + width; x += 4, to += 4) {
+            const vi4 *quads = (const vi4 *)(row + (x >> TILE_SHIFT) * tile_words + PLANE_OFFSET_X(x & -4));
+            vi4 a = quads[0], b = quads[1];
+            *(vi4 *)to = __builtin_shufflevector(a, b, 0, 1, 4, 5);
+            *(vi4 *)(to + width) = __builtin_shufflevector(a, b, 2, 3, 6, 7);
         }
     }
-    UNROLL
-    for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++)
-        texels[i / CELL_TEXELS][i % CELL_TEXELS] = select_i(odd_y, rows[i / CELL_TEXELS + 1][i % CELL_TEXELS],
-                                                            rows[i / CELL_TEXELS][i % CELL_TEXELS]);
+    if (t->traits.type == TEXEL_DEPTH24)
+        decode_patch(p, (sampler_traits){.type = TEXEL_DEPTH24});
+    else if (t->traits.type == TEXEL_UNORM16)
+        decode_patch(p, (sampler_traits){.type = TEXEL_UNORM16});
 }
 
-/* -1 or 0. */
-INLINE vi texel_passes(sampler_traits k, gr_compare compare, vf reference, vi word)
+static NOINLINE void compare_any_way(vi passes[CELL_TEXELS], gr_compare compare, const vf *reference)
 {
-    return mask_to_int(depth_passes(compare, reference, stored_depth(k, word)));
+    for (int x = 0; x < CELL_TEXELS; x++)
+        passes[x] = mask_to_int(depth_passes(compare, *reference, (vf)passes[x]));
 }
 
-/* Each replaces the texels by whether they pass. This is for the usual shadow map. */
-INLINE void compare_depth24(vi *texels, vf reference)
-{
-    UNROLL
-    for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++)
-        texels[i] = texel_passes((sampler_traits){.type = TEXEL_DEPTH24}, GR_COMPARE_LESS_EQUAL, reference,
-                                 texels[i]);
-}
-
-static NOINLINE void compare_any_texels(vi *texels, const gr_bound_texture *t, vf reference)
-{
-    for (int i = 0; i < CELL_TEXELS * CELL_TEXELS; i++)
-        texels[i] = texel_passes(t->traits, t->sampler.compare, reference, texels[i]);
-}
-
-INLINE void weigh_cell(const cell *c, int vector, vi passes[CELL_TEXELS][CELL_TEXELS], const vi position[2])
+/* The weights are multiples of 1/256, so these sums are exact. */
+INLINE void weigh_cell(const cell *c, int vector, vi passes[CELL_TEXELS][CELL_TEXELS], vi fraction)
 {
     footprint f;
     f.share = splat_i(256);
-    f.fraction[0] = position[0] & 255;
-    f.fraction[1] = position[1] & 255;
+    f.fraction[0] = fraction & 255;
+    f.fraction[1] = fraction >> 16;
     split_weights(&f, true);
+    UNROLL
+    for (int tap = 0; tap < 4; tap++)
+        f.weight[tap] = (vi)(to_float(f.weight[tap]) * 0x1p-8F);
     UNROLL
     for (int i = 0; i < CELL_TAPS * CELL_TAPS; i++) {
         int x = i % CELL_TAPS, y = i / CELL_TAPS;
-        vi sum = splat_i(0);
+        vf shares[4];
         UNROLL
         for (int tap = 0; tap < 4; tap++)
-            sum += passes[y + tap / 2][x + tap % 2] & f.weight[tap];
-        if (c->out[y][x])
-            c->out[y][x][vector] = to_float(sum) * 0x1p-8F;
+            shares[tap] = (vf)(passes[y + tap / 2][x + tap % 2] & f.weight[tap]);
+        c->out[y][x][vector] = (shares[0] + shares[1]) + (shares[2] + shares[3]);
     }
 }
 
-/* Returns the vectors that it has served. */
+INLINE void compare_in_patch(const gr_bound_texture *t, const gr_lookup *lookup, const cell *c,
+                             const cell_places *places, const patch *p, uint64_t vectors)
+{
+    const sampler_traits k = t->traits;
+    const gr_compare compare = t->sampler.compare;
+    const int width = p->width;
+    const vs corner = (vs)splat_i(p->left | p->top << 16);
+    vi indices[BATCH_VECTORS];
+    vf references[BATCH_VECTORS];
+    EACH_MEMBER (vector, vectors) {
+        vi index = dot16((vi)((vs)places->texel[vector] - corner), splat_i(1 | width << 16));
+        indices[vector] = index & mask_to_int(lookup->live[vector]);
+        references[vector] = depth_reference(k, lookup->reference[vector]);
+    }
+    EACH_MEMBER (vector, vectors) {
+        vi passes[CELL_TEXELS][CELL_TEXELS];
+        UNROLL
+        for (int y = 0; y < CELL_TEXELS; y++) {
+            vi depths[CELL_TEXELS];
+            load_four_words(depths, p->depths + y * width, &indices[vector], sizeof(float));
+            if (compare == GR_COMPARE_LESS_EQUAL) {
+                UNROLL
+                for (int x = 0; x < CELL_TEXELS; x++)
+                    passes[y][x] = mask_to_int(le_f(references[vector], (vf)depths[x]));
+            } else {
+                vi other[CELL_TEXELS] = {depths[0], depths[1], depths[2], depths[3]};
+                compare_any_way(other, compare, &references[vector]);
+                memcpy(passes[y], other, sizeof other);
+            }
+        }
+        weigh_cell(c, vector, passes, places->fraction[vector]);
+    }
+}
+
+INLINE uint64_t first_half(uint64_t set)
+{
+    int middle = (__builtin_ctzll(set) + 64 - __builtin_clzll(set)) / 2;
+    return set & set_of_first(middle);
+}
+
+/* Returns the vectors that it has served: all but those that need wrapping, or straddle distant places. */
 static uint64_t compare_cell(const gr_bound_texture *t, const gr_lookup *lookup, const cell *c)
 {
-    vi positions[BATCH_VECTORS][2];
-    uint64_t inner = place_cells(positions, t, lookup, c->corner);
-    cell_place places[BATCH_VECTORS];
-    EACH_MEMBER (vector, inner)
-        place_texels(&places[vector], t, positions[vector][0] >> 8, positions[vector][1] >> 8,
-                     lookup->live[vector]);
-    EACH_MEMBER (vector, inner) {
-        vi texels[CELL_TEXELS][CELL_TEXELS];
-        if (places[vector].in_window)
-            load_from_window(texels, t, &places[vector]);
-        else
-            load_from_quads(texels, t, &places[vector]);
-        vf reference = depth_reference(t->traits, lookup->reference[vector]);
-        if (t->sampler.compare == GR_COMPARE_LESS_EQUAL && t->traits.type == TEXEL_DEPTH24)
-            compare_depth24((vi *)texels, reference);
-        else
-            compare_any_texels((vi *)texels, t, reference);
-        weigh_cell(c, vector, texels, positions[vector]);
+    cell_places places;
+    patch p;
+    uint64_t served = 0;
+    for (uint64_t pending = place_cells(&places, t, lookup, c->corner), group; pending; pending ^= group) {
+        for (group = pending;; group = first_half(group)) {
+            bound_cells(&p, &places, lookup->live, group);
+            int count = __builtin_popcountll(group);
+            if (count == 1 || p.width * p.height <= SPARE_TEXELS + TEXELS_PER_PIXEL * LANES * count)
+                break;
+        }
+        if (p.width * p.height > PATCH_TEXELS)
+            continue;
+        fill_patch(&p, t);
+        compare_in_patch(t, lookup, c, &places, &p, group);
+        served |= group;
     }
-    return inner;
+    return served;
 }
 
 static bool has_cells(const gr_bound_texture *t)
@@ -197,6 +234,10 @@ void gr_compare_around(const gr_bound_texture *texture, const gr_lookup *lookup,
     for (uint64_t pending = set_of_first(count), chosen; pending; pending ^= chosen) {
         cell c;
         chosen = choose_cell(&c, taps, pending);
+        vf unread[BATCH_VECTORS];
+        for (int i = 0; i < CELL_TAPS * CELL_TAPS; i++)
+            if (!c.out[i / CELL_TAPS][i % CELL_TAPS])
+                c.out[i / CELL_TAPS][i % CELL_TAPS] = unread;
         bool shared = has_cells(texture) && __builtin_popcountll(chosen) > 1;
         uint64_t rest = live_vectors(lookup) ^ (shared ? compare_cell(texture, lookup, &c) : 0);
         if (!rest)

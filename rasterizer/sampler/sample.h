@@ -20,6 +20,26 @@ typedef struct gr_lookup {
     vf *out[4];          /* NULL for a channel that is not used */
 } gr_lookup;
 
+/* Where the texels of an unfiltered read lie. */
+typedef struct point_places {
+    vi offset[BATCH_VECTORS];
+    vm outside[BATCH_VECTORS];
+    uint64_t vectors; /* the set of those that are placed */
+    bool all_inside;  /* `outside` is then not filled in */
+
+    /* In a target, the vectors whose texels lie in the pane of their first lane or of one other. */
+    bool sorted;
+    uint64_t in_two_panes;
+    uint8_t other_lane[BATCH_VECTORS];
+    vm in_other_pane[BATCH_VECTORS];
+} point_places;
+
+typedef struct gr_fetch_memo {
+    point_places places;
+    vi tile[BATCH_VECTORS];
+    const gr_bound_texture *texture; /* the target that the places are for, or NULL */
+} gr_fetch_memo;
+
 typedef struct gr_offset_tap {
     int offset[2]; /* from -8 to 7 */
     vf *out;
@@ -47,6 +67,8 @@ INLINE uint64_t live_vectors(const gr_lookup *lookup)
 #define gr_sample_grad GR_IN_VARIANT(gr_sample_grad)
 #define gr_compare_around GR_IN_VARIANT(gr_compare_around)
 #define gr_fetch GR_IN_VARIANT(gr_fetch)
+#define gr_fetch_first GR_IN_VARIANT(gr_fetch_first)
+#define gr_fetch_again GR_IN_VARIANT(gr_fetch_again)
 #define gr_fetch_own GR_IN_VARIANT(gr_fetch_own)
 #define gr_texture_size GR_IN_VARIANT(gr_texture_size)
 
@@ -59,6 +81,10 @@ void gr_compare_around(const gr_bound_texture *texture, const gr_lookup *lookup,
                        int count);
 /* texelFetch. Outside the texture all channels are 0. */
 void gr_fetch(const gr_bound_texture *texture, const gr_lookup *lookup);
+/* The same, for a fetch whose coordinates are used again, and for those later ones. They have no LOD and no
+ * offset, and only vectors that the first had. */
+void gr_fetch_first(const gr_bound_texture *texture, const gr_lookup *lookup, gr_fetch_memo *memo);
+void gr_fetch_again(const gr_bound_texture *texture, const gr_lookup *lookup, gr_fetch_memo *memo);
 /* texelFetch of level 0 at each fragment's own pixel plus lookup->offset, for the vectors of places
  * from `first`. It takes no coordinates. */
 void gr_fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const gr_places *places,

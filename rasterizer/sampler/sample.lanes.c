@@ -16,7 +16,7 @@ INLINE void sample_points(const sampling *s, const vi *lods)
     const gr_bound_texture *t = s->texture;
     const mip_level base = base_level(&t->levels);
     point_places places;
-    places.vectors = live_vectors(s->lookup);
+    start_places(&places, live_vectors(s->lookup));
     EACH_MEMBER (vector, places.vectors) {
         vi coordinates[3];
         read_coordinates(coordinates, s, vector);

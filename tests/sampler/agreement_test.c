@@ -168,6 +168,7 @@ static void check_texture(uint64_t *seed, gr_texture texture, bool garbage, bool
             note_kernels(used, &stored[storage], sampler, &input);
             for (int isa = 0; isa <= (int)gr_context_isa(test_context()); isa++) {
                 probe p = input;
+                p.again = round % 4 != 0;
                 CHECK(sample_probe(&stored[storage], sampler, isa, &p));
                 check_same(&p, &expected, &stored[storage], isa);
             }

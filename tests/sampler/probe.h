@@ -29,6 +29,7 @@ typedef struct probe {
     probe_call call;
     unsigned unused; /* channels */
     bool one_by_one; /* a call for each vector */
+    bool again;      /* a fetch follows another at its coordinates */
     int offset[2];
     int around[4][2];
     int tile[2];

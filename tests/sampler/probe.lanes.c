@@ -1,5 +1,5 @@
 #include "tests/sampler/probe.h"
-#include "rasterizer/sampler/sample.h"
+#include "rasterizer/sampler/point.h"
 
 static void fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const probe *p, int first)
 {
@@ -11,6 +11,9 @@ static void fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, 
         for (int q = 1; q < QUADS; q++)
             places.whole[vector] &= quad[q] == quad[0] + 4 * q;
     }
+    places.consecutive = true;
+    for (int quad = 0; quad < PROBE_LANES / 4; quad++)
+        places.consecutive &= p->quad[quad] == p->quad[0] + 4 * quad;
     gr_fetch_own(texture, lookup, &places, first);
 }
 
@@ -34,6 +37,21 @@ static void compare_around(const gr_bound_texture *texture, const gr_lookup *loo
 #else
     gr_compare_around(texture, &shared, taps, 4);
 #endif
+}
+
+/* Follows a fetch of no channels from a target of this size with one plane. */
+static void fetch_again(const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    gr_bound_texture earlier = *texture;
+    if (texture->traits.access == ACCESS_TILES) {
+        earlier.levels.row_step[0] /= texture->tile_words / PLANE_WORDS;
+        earlier.tile_words = PLANE_WORDS;
+    }
+    gr_lookup unread = {
+        lookup->count, set_of_first(lookup->count), lookup->live, {lookup->coord[0], lookup->coord[1]}};
+    gr_fetch_memo memo;
+    gr_fetch_first(&earlier, &unread, &memo);
+    gr_fetch_again(texture, lookup, &memo);
 }
 
 static void look_up(const gr_bound_texture *texture, probe *p, int first, int count)
@@ -62,6 +80,9 @@ static void look_up(const gr_bound_texture *texture, probe *p, int first, int co
         compare_around(texture, &lookup, p, first);
     else if (p->call == PROBE_OWN)
         fetch_own(texture, &lookup, p, first);
+    else if (p->call == PROBE_FETCH && p->again && texture->traits.kind == GR_TEXTURE_2D && !lookup.lod &&
+             !(p->offset[0] | p->offset[1]))
+        fetch_again(texture, &lookup);
     else if (p->call == PROBE_FETCH)
         gr_fetch(texture, &lookup);
     else if (p->call == PROBE_GRAD)
