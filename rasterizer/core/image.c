@@ -1,5 +1,6 @@
 #include "rasterizer/api/image.h"
 #include "rasterizer/api/limits.h"
+#include "rasterizer/core/pages.h"
 #include <stdlib.h>
 
 bool gr_image_create(gr_image *image, gr_format format, int width, int height, gr_error *err)
@@ -17,6 +18,7 @@ bool gr_image_create(gr_image *image, gr_format format, int width, int height, g
     if (!made.texels)
         return gr_fail(err, GR_ERROR_MEMORY, "no memory for a %dx%d %s image", width, height,
                        gr_format_name(format));
+    prefer_huge_pages(made.texels, gr_image_bytes(&made));
     *image = made;
     return true;
 }

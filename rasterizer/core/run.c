@@ -1,10 +1,8 @@
 /* Loading a frame, executing its passes, and reading and writing its targets. */
 #include "rasterizer/core/run.h"
+#include "rasterizer/core/pages.h"
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static void mark_target(gr_run *run, gr_view view)
 {
@@ -59,7 +57,6 @@ static bool check_target_sizes(const gr_run *run, gr_error *err)
     return true;
 }
 
-/* One mapping of huge pages saves most of the page faults of a first frame. */
 static bool map_surfaces(gr_run *run, gr_error *err)
 {
     size_t bytes = place_surfaces(run, NULL) * sizeof(uint32_t) + 2 * HUGE_PAGE_BYTES;
@@ -69,10 +66,7 @@ static bool map_surfaces(gr_run *run, gr_error *err)
                        bytes >> 20);
     run->mapping = mapping;
     run->mapping_bytes = bytes;
-#ifdef MADV_HUGEPAGE
-    madvise(mapping, bytes, MADV_HUGEPAGE);
-#endif
-    place_surfaces(run, (uint32_t *)(mapping + (HUGE_PAGE_BYTES - (uintptr_t)mapping % HUGE_PAGE_BYTES)));
+    place_surfaces(run, prefer_huge_pages(mapping, bytes));
     return true;
 }
 

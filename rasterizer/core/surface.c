@@ -14,21 +14,30 @@ gr_surface gr_surface_layout(const gr_texture *texture, int level)
 }
 
 /* Inlined with a constant size and direction, which makes each copy one move. */
-static inline __attribute__((always_inline)) void copy_row(uint32_t *words, char *texels, int count,
-                                                           size_t bytes, bool to_surface)
+static inline __attribute__((always_inline)) void copy_texel(uint32_t *word, char *texel, size_t bytes,
+                                                             bool to_surface)
 {
     size_t word_bytes = bytes < 4 ? bytes : 4;
-    for (int x = 0; x < count; x++)
-        for (size_t plane = 0; plane * 4 < bytes; plane++) {
-            uint32_t *word = words + plane * PLANE_WORDS + PLANE_OFFSET_X(x), value = 0;
-            char *part = texels + (size_t)x * bytes + plane * 4;
-            if (to_surface) {
-                memcpy(&value, part, word_bytes);
-                *word = value;
-            } else {
-                memcpy(part, word, word_bytes);
-            }
+    _Pragma("GCC unroll 4") for (size_t plane = 0; plane * 4 < bytes; plane++) {
+        uint32_t value = 0;
+        if (to_surface) {
+            memcpy(&value, texel + plane * 4, word_bytes);
+            word[plane * PLANE_WORDS] = value;
+        } else {
+            memcpy(texel + plane * 4, word + plane * PLANE_WORDS, word_bytes);
         }
+    }
+}
+
+static inline __attribute__((always_inline)) void copy_row(uint32_t *restrict words, char *restrict texels, int count,
+                                                           size_t bytes, bool to_surface)
+{
+    for (; count >= 4; count -= 4, words += PLANE_OFFSET_X(4), texels += 4 * bytes) {
+        _Pragma("GCC unroll 4") for (size_t x = 0; x < 4; x++)
+            copy_texel(words + PLANE_OFFSET_X(x), texels + x * bytes, bytes, to_surface);
+    }
+    for (int x = 0; x < count; x++)
+        copy_texel(words + PLANE_OFFSET_X(x), texels + (size_t)x * bytes, bytes, to_surface);
 }
 
 static inline __attribute__((always_inline)) void copy_sized_row(uint32_t *words, char *texels, int count,
