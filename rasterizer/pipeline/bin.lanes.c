@@ -1,11 +1,14 @@
 /* Culling, and sorting a chunk's primitives into the tiles that they may touch. */
+#include "rasterizer/api/limits.h"
 #include "rasterizer/pipeline/extent.h"
 #include "rasterizer/pipeline/geometry.h"
 #include <math.h>
 
-typedef struct placement {
-    int32_t tile, position;
-} placement;
+/* A primitive's position in the chunk, and from TILE_BIT a tile that it may touch. */
+typedef uint32_t placement;
+
+enum { TILE_BIT = 16, POSITION_BITS = (1 << TILE_BIT) - 1 };
+_Static_assert(GR_MAX_SIZE / TILE_SIZE <= 256, "a tile's number has 16 bits");
 
 /* An edge function, raised so that it is negative at a tile's corner only if the tile is outside. */
 typedef struct tile_edge {
@@ -35,7 +38,7 @@ static bool place_wide(const gr_geometry *g, gr_box tiles, int position, bool cl
     gr_list *list = &g->worker->placements;
     int width = tiles.x1 - tiles.x0, height = tiles.y1 - tiles.y0;
     placement *next =
-        gr_list_reserve(list, (size_t)width * (size_t)height + 2 * (size_t)g->count, sizeof *next);
+        gr_list_reserve(list, (size_t)width * (size_t)height + 2 * (size_t)(g->count + LANES), sizeof *next);
     if (!next)
         return false;
     tile_edge edges[3];
@@ -46,11 +49,29 @@ static bool place_wide(const gr_geometry *g, gr_box tiles, int position, bool cl
         edges[i] = make_tile_edge(records + corner[i], records + corner[(i + 1) % 3], clockwise ? 1 : -1);
     for (int y = tiles.y0; y < tiles.y1; y++)
         for (int x = tiles.x0; x < tiles.x1; x++) {
-            *next = (placement){y * g->pass->tiles_x + x, position};
+            *next = (uint32_t)(y * g->pass->tiles_x + x) << TILE_BIT | (uint32_t)position;
             next += !tested || touches(edges, x, y);
         }
     list->count = (size_t)(next - (placement *)list->items);
     return true;
+}
+
+/* Places those lanes whose bounds span one tile or two. */
+INLINE void place_narrow(gr_list *list, vm lanes, vi home, vi last)
+{
+    const vi none = splat_i(POSITION_BITS);
+    last = select_i(lanes & nonzero(home ^ last), last, none);
+    home = select_i(lanes, home, none);
+    placement *next = (placement *)list->items + list->count;
+    UNROLL
+    for (int half = 0; half < LANES; half += LANES / 2) {
+        vi from = (lane_index() >> 1) + half;
+        vi both = select_i(nonzero(lane_index() & 1), permute_i(last, from), permute_i(home, from));
+        vm used = nonzero(both ^ none);
+        store_i(next, compress_i(used, both));
+        next += __builtin_popcount(mask_bits(used));
+    }
+    list->count = (size_t)(next - (placement *)list->items);
 }
 
 /* Culls the primitives from `first`, one per lane, and places those that remain. */
@@ -74,25 +95,21 @@ INLINE bool place_vector(const gr_geometry *g, int first)
             keep &= draw->state->cull == GR_CULL_BACK ? front : mask_not(front);
     }
     x0 >>= TILE_SHIFT, x1 >>= TILE_SHIFT, y0 >>= TILE_SHIFT, y1 >>= TILE_SHIFT;
-    vi tile = y0 * g->pass->tiles_x + x0, last_tile = y1 * g->pass->tiles_x + x1;
-    unsigned pair = mask_bits(lt_i(x1 - x0 + y1 - y0, splat_i(2))), clockwise_bits = mask_bits(clockwise);
-    gr_list *list = &g->worker->placements;
-    placement *next = (placement *)list->items + list->count;
-    for (unsigned lanes = mask_bits(keep); lanes; lanes &= lanes - 1) {
-        int i = __builtin_ctz(lanes);
-        if (pair >> i & 1) {
-            next[0] = (placement){tile[i], first + i};
-            next[1] = (placement){last_tile[i], first + i};
-            next += 1 + (tile[i] != last_tile[i]);
-            continue;
-        }
-        list->count = (size_t)(next - (placement *)list->items);
+    vu tiles_x = splat_u((uint32_t)g->pass->tiles_x);
+    vi home = (vi)(((vu)y0 * tiles_x + (vu)x0) << TILE_BIT) | position;
+    vi last = (vi)(((vu)y1 * tiles_x + (vu)x1) << TILE_BIT) | position;
+    vm narrow = lt_i(x1 - x0 + y1 - y0, splat_i(2));
+    unsigned wide = mask_bits(keep & mask_not(narrow)), clockwise_bits = mask_bits(clockwise);
+    for (unsigned left = mask_bits(keep & narrow);; wide &= wide - 1) {
+        unsigned before = left & ((wide & -wide) - 1);
+        place_narrow(&g->worker->placements, mask_from_bits(before), home, last);
+        if (!wide)
+            return true;
+        int i = __builtin_ctz(wide);
+        left ^= before;
         if (!place_wide(g, (gr_box){x0[i], y0[i], x1[i] + 1, y1[i] + 1}, first + i, clockwise_bits >> i & 1))
             return false;
-        next = (placement *)list->items + list->count;
     }
-    list->count = (size_t)(next - (placement *)list->items);
-    return true;
 }
 
 /* A counting sort, which keeps the order within each tile. */
@@ -101,19 +118,16 @@ static bool sort_into_bins(const gr_geometry *g)
     gr_worker *worker = g->worker;
     const placement *placements = worker->placements.items;
     size_t count = worker->placements.count, tiles = (size_t)g->pass->tiles_x * (size_t)g->pass->tiles_y;
-    gr_primitive_ref *sorted = gr_list_reserve(&worker->primitives, count, sizeof *sorted);
-    gr_bin *bins = gr_list_reserve(&worker->bins, count < tiles ? count : tiles, sizeof *bins);
+    gr_primitive_ref *sorted = gr_list_reserve(&worker->primitives, count + LANES, sizeof *sorted);
+    gr_bin *bins = gr_list_reserve(&worker->bins, (count < tiles ? count : tiles) + 1, sizeof *bins);
     if (!sorted || !bins)
         return false;
     int32_t *in_tile = worker->tile_counts, start = 0;
     size_t bin_count = 0;
-    for (size_t i = 0, run; i < count; i += run) {
-        int tile = placements[i].tile;
-        for (run = 1; i + run < count && placements[i + run].tile == tile;)
-            run++;
-        if (in_tile[tile] == 0)
-            bins[bin_count++].tile = tile;
-        in_tile[tile] += (int32_t)run;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t tile = placements[i] >> TILE_BIT;
+        bins[bin_count].tile = (int)tile;
+        bin_count += in_tile[tile]++ == 0;
     }
     for (size_t i = 0; i < bin_count; i++) {
         int tile = bins[i].tile;
@@ -123,16 +137,11 @@ static bool sort_into_bins(const gr_geometry *g)
         start += bins[i].count;
     }
     const int32_t *corners = g->corners, *ids = g->ids;
-    for (size_t i = 0; i < count;) {
-        int tile = placements[i].tile;
-        gr_primitive_ref *ref = &sorted[in_tile[tile]];
-        for (; i < count && placements[i].tile == tile; i++, ref++) {
-            int32_t position = placements[i].position;
-            memcpy(ref, corners + 3 * position,
-                   sizeof *ref); /* one move; the id then replaces what follows */
-            ref->id = ids ? ids[position] : position;
-        }
-        in_tile[tile] = (int32_t)(ref - sorted);
+    for (size_t i = 0; i < count; i++) {
+        size_t position = placements[i] & POSITION_BITS;
+        gr_primitive_ref *ref = &sorted[in_tile[placements[i] >> TILE_BIT]++];
+        memcpy(ref, corners + 3 * position, sizeof *ref); /* one move; the id then replaces what follows */
+        ref->id = ids ? ids[position] : (int32_t)position;
     }
     for (size_t i = 0; i < bin_count; i++)
         in_tile[bins[i].tile] = 0;
@@ -143,7 +152,7 @@ static bool sort_into_bins(const gr_geometry *g)
 
 static bool place_all(gr_geometry *g)
 {
-    if (!gr_list_reserve(&g->worker->placements, 2 * (size_t)g->count, sizeof(placement)))
+    if (!gr_list_reserve(&g->worker->placements, 2 * (size_t)(g->count + LANES), sizeof(placement)))
         return false;
     for (int i = 3 * g->count; i < 3 * (g->count + LANES); i++)
         g->corners[i] = g->corners[0]; /* spare lanes read a vertex that is known to be projected */

@@ -22,13 +22,13 @@ INLINE void find_windows(int32_t *columns)
     store_i(columns, (x & 3) * (int)sizeof left_of[0] + (BAND_BLOCKS - (x >> 2)) * 2);
 }
 
-INLINE void cover_band(band_bits *bits, const spans *windows, int y)
+INLINE void cover_band(band_bits *bits, const spans *windows, size_t y)
 {
     static const uint64_t rows[4] = {0x0033003300330033, 0x00cc00cc00cc00cc, 0x3300330033003300,
                                      0xcc00cc00cc00cc00};
     band_bits covered = {0}, left, right;
     UNROLL
-    for (int row = 0; row < 4; row++) {
+    for (size_t row = 0; row < 4; row++) {
         memcpy(&left, (const char *)left_of + (uint32_t)windows->left[y + row], sizeof left);
         memcpy(&right, (const char *)left_of + (uint32_t)windows->right[y + row], sizeof right);
         covered |= right & ~left & rows[row];
@@ -50,50 +50,85 @@ INLINE unsigned touched_columns(const band_bits *bits)
 #endif
 }
 
-/* Appends those that cover something, of the LANES vectors from an offset. */
-INLINE int list_vectors(gr_covered_vector *list, int count, const band_bits *bitmap, vi offsets,
-                        size_t offset)
+/* The bits of LANES vectors. */
+INLINE vi bits_of_vectors(const char *bits)
 {
-    vi first_bit = lane_index() * LANES;
-    vu words = (vu)permute_i(load_i((const char *)bitmap + offset / 8), first_bit >> 5);
-    vu bits = words << (vu)(32 - LANES - (first_bit & 31)) >> (32 - LANES);
-    return append_vectors(list, count, lt_i(splat_i(0), (vi)bits), (vi)(bits << COVER_SHIFT) | offsets);
+#if LANES == 16
+    return (vi)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)bits));
+#elif LANES == 8
+    return (vi)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bits));
+#else
+    return (vi){bits[0], bits[0] >> 4, bits[1], bits[1] >> 4} & 15;
+#endif
+}
+
+/* A bitmap, and for each band the stretch of it that holds all its pixels. */
+typedef struct bands {
+    band_bits bits[BANDS];
+    unsigned first, end;
+    unsigned start[BANDS], length; /* one length for all makes a loop that a processor can predict */
+} bands;
+
+enum { LISTED_AT_ONCE = LANES * LANES };
+
+/* Returns the touched columns. */
+INLINE unsigned cover_bands(bands *b, const spans *windows)
+{
+    band_bits all_bands = {0};
+    unsigned widest = 0;
+    for (unsigned band = b->first; band < b->end; band++) {
+        cover_band(&b->bits[band], windows, 4 * (size_t)band);
+        all_bands |= b->bits[band];
+        if (LISTED_AT_ONCE < (int)BAND_PIXELS) {
+            unsigned touched = touched_columns(&b->bits[band]), left = (unsigned)__builtin_ctz(touched | 256);
+            b->start[band] = 32 * left;
+            widest |= touched >> left;
+        }
+    }
+    b->length =
+        ((31 - (unsigned)__builtin_clz(widest << 1 | 2)) * 32 + LISTED_AT_ONCE - 1) & ~(LISTED_AT_ONCE - 1U);
+    return touched_columns(&all_bands);
+}
+
+INLINE int list_vectors(gr_covered_vector *list, const bands *b)
+{
+    int count = 0;
+    for (unsigned band = b->first; band < b->end; band++) {
+        unsigned last = BAND_PIXELS - b->length, offset = band * BAND_PIXELS;
+        if (LISTED_AT_ONCE < (int)BAND_PIXELS)
+            offset += b->start[band] < last ? b->start[band] : last;
+        vi offsets = lane_index() * LANES + (int)offset;
+        for (unsigned end = offset + b->length; offset < end;
+             offset += LISTED_AT_ONCE, offsets += LISTED_AT_ONCE) {
+            vi bits = bits_of_vectors((const char *)b->bits + offset / 8);
+            count =
+                append_vectors(list, count, lt_i(splat_i(0), bits), (vi)((vu)bits << COVER_SHIFT) | offsets);
+        }
+    }
+    return count;
 }
 
 void gr_cover_large(gr_tile *t, int lane)
 {
-    const outline o = make_outline(t, lane);
+    const point corners[3] = {corner_of(t, lane, 0), corner_of(t, lane, 1), corner_of(t, lane, 2)};
+    gr_box box = box_in_tile(t);
+    box.y0 = t->setup.bounds.top[lane] - t->y;
+    box.y1 = t->setup.bounds.bottom[lane] + 1 - t->y;
+    const gr_box rows = {.y0 = box.y0 & ~3, .y1 = box.y1};
     spans s;
-    polygon_spans(&s, o.p, 3, t->setup.area[lane] > 0, (point){SUBPIXELS / 2, SUBPIXELS / 2}, o.box, o.rows);
-    for (int y = o.rows.y0; y < o.rows.y1; y += LANES) {
+    polygon_spans(&s, corners, 3, t->setup.area[lane] > 0, (point){SUBPIXELS / 2, SUBPIXELS / 2}, box, rows);
+    for (int y = rows.y0; y < rows.y1; y += LANES) {
         find_windows(s.left + y);
         find_windows(s.right + y);
     }
-    band_bits bitmap[BANDS + 2]; /* list_vectors reads past the end */
-    unsigned columns = 0, widest = 0, left[BANDS];
-    unsigned first = (unsigned)o.rows.y0 / 4, end = (unsigned)(o.rows.y1 + 3) / 4;
-    for (unsigned band = first; band < end; band++) {
-        cover_band(&bitmap[band], &s, 4 * (int)band);
-        unsigned touched = touched_columns(&bitmap[band]);
-        left[band] = (unsigned)__builtin_ctz(touched | 256);
-        widest |= touched >> left[band];
-        columns |= touched;
-    }
-    /* Every band gets the steps that the widest needs, which a processor can predict. */
-    enum { STEP = LANES * LANES };
-    unsigned length = ((31 - (unsigned)__builtin_clz(widest << 1 | 1)) * 32 + STEP - 1) / STEP * STEP;
+    bands b;
+    b.first = (unsigned)rows.y0 / 4;
+    b.end = (unsigned)(rows.y1 + 3) / 4;
+    unsigned columns = cover_bands(&b, &s);
     gr_large *large = &t->large;
-    int count = 0;
-    for (unsigned band = first; band < end; band++) {
-        unsigned start =
-            band * BAND_PIXELS + (unsigned)min_int((int)left[band] * 32, BAND_PIXELS - (int)length);
-        vi offsets = lane_index() * LANES + (int)start;
-        for (unsigned offset = start; offset < start + length; offset += STEP, offsets += STEP)
-            count = list_vectors(large->vectors, count, bitmap, offsets, offset);
-    }
+    large->count = list_vectors(large->vectors, &b);
     large->left = 8 * __builtin_ctz(columns | 256);
     large->right = 8 * (31 - __builtin_clz(columns << 1 | 1));
     large->lane = lane;
-    large->count = count;
     large->has_depths = false;
 }

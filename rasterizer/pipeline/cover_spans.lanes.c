@@ -3,6 +3,27 @@
 #include <math.h>
 #include <stdlib.h>
 
+INLINE int clamp_wide(int64_t n, int low, int high)
+{
+    n = n < low ? low : n;
+    return (int)(n > high ? high : n);
+}
+
+INLINE void sampled_spans(spans *s, const point *p, int corners, bool clockwise, point sample, gr_box box,
+                          gr_box rows)
+{
+    int64_t top = p[0].y, bottom = top;
+    UNROLL
+    for (int i = 1; i < corners; i++) {
+        top = p[i].y < top ? p[i].y : top;
+        bottom = p[i].y > bottom ? p[i].y : bottom;
+    }
+    gr_box within = box;
+    within.y0 = clamp_wide((top - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1);
+    within.y1 = clamp_wide((bottom - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1);
+    polygon_spans(s, p, corners, clockwise, sample, within, rows);
+}
+
 static void add_pixel(spans *s, gr_box box, int x, int y)
 {
     if (x < box.x0 || x >= box.x1 || y < box.y0 || y >= box.y1)
@@ -65,7 +86,7 @@ static void rectangle_spans(spans *s, point a, point b, int corners, point sampl
                   {b.x - side.x, b.y - side.y},
                   {b.x + side.x, b.y + side.y},
                   {a.x + side.x, a.y + side.y}};
-    polygon_spans(s, p, 4, true, sample, box, rows);
+    sampled_spans(s, p, 4, true, sample, box, rows);
 }
 
 /* Lanes are the quads of consecutive 4x4 blocks, in memory order. */
@@ -98,6 +119,25 @@ INLINE band measure_band(const spans *s, int samples, int y)
     return b;
 }
 
+/* A lane's corners, and the draw's box and the rows of blocks that it may touch, from the tile's corner. */
+typedef struct outline {
+    point p[3];
+    gr_box box, rows;
+} outline;
+
+INLINE outline make_outline(const gr_tile *t, int lane)
+{
+    outline o = {.box = box_in_tile(t), .rows.y0 = TILE_SIZE};
+    int reach = t->draw->corners == 3 ? 0 : SUBPIXELS / 2;
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        point p = o.p[i] = corner_of(t, lane, i);
+        o.rows.y0 = min_int(o.rows.y0, clamp_wide((p.y - reach) >> SUBPIXEL_BITS, o.box.y0, o.box.y1) & ~3);
+        o.rows.y1 = max_int(o.rows.y1, clamp_wide(((p.y + reach) >> SUBPIXEL_BITS) + 1, o.box.y0, o.box.y1));
+    }
+    return o;
+}
+
 void gr_cover_spans(gr_tile *t, int lane)
 {
     const outline o = make_outline(t, lane);
@@ -107,7 +147,7 @@ void gr_cover_spans(gr_tile *t, int lane)
         const uint8_t *position = sample_position(samples, sample);
         point at = {position[0] * SUBPIXELS / 16, position[1] * SUBPIXELS / 16};
         if (t->draw->corners == 3)
-            polygon_spans(&s[sample], o.p, 3, t->setup.area[lane] > 0, at, o.box, o.rows);
+            sampled_spans(&s[sample], o.p, 3, t->setup.area[lane] > 0, at, o.box, o.rows);
         else if (t->draw->corners == 2 && samples == 1)
             line_spans(&s[sample], o.p[0], o.p[1], o.box);
         else

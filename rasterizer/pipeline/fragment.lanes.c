@@ -92,4 +92,5 @@ void gr_shade_fragments(gr_tile *t)
     shade(t, t->fragments.quads / QUADS);
     t->fragments.quads = 0;
     t->fragments.has_queued = false;
+    t->fragments.holds_band &= !t->draw->shader->discards && !t->draw->tests_late;
 }

@@ -36,55 +36,96 @@ static void remove_hidden(gr_waiting *w)
     }
 }
 
-/* Each puts back what is left, and returns how many items that is. */
-static int restore_large(gr_large *large, const gr_passed *passed, const uint32_t *items)
+static void queue_quads(gr_queue *queue, const uint32_t *items, int total)
 {
-    int count = 0;
-    for (int i = 0, total = passed->count; i < total; i += LANES) {
-        vi vectors = load_i(items + i);
-        count = append_vectors(large->vectors, count,
-                               nonzero(vectors >> COVER_SHIFT) & first_lanes(total - i), vectors);
+    int count = queue->count;
+    for (int i = 0; i < total; i += LANES) {
+        vi quads = select_i(first_lanes(total - i), load_i(items + i), splat_i(0));
+        count = append_quads(queue, count, quads & ((1 << QUAD_COVER_SHIFT) - 1), quads >> QUAD_COVER_SHIFT);
     }
+    queue->count = count;
+}
+
+static void queue_vectors(gr_queue *queue, const gr_covered_vector *vectors, int total, int lane)
+{
+    vi which = (vi)((vu)lane_index() / QUADS), within = (lane_index() & (QUADS - 1)) * 4;
+    int count = queue->count;
+    for (int i = 0; i < total; i += 4) {
+        vi vector =
+            select_i(lt_i(which, splat_i(total - i)), permute_i(load_i(vectors + i), which), splat_i(0));
+        count = append_quads(queue, count, ((vector & 0xffff) + within) | lane << LANE_SHIFT,
+                             vector >> (within + COVER_SHIFT) & 15);
+    }
+    queue->count = count;
+}
+
+/* Makes what is left of a large triangle the tile's own again. Vectors that have an empty quad go to the
+ * queue instead, where they share their lanes with other triangles. */
+static void restore_large(gr_tile *t, const gr_passed *passed, const gr_covered_vector *items)
+{
+    enum { EACH_QUAD = (0x1111 & ALL_LANE_BITS) << COVER_SHIFT, FEWEST_WORTH_TABLES = 16 };
+    gr_large *large = &t->large;
+    gr_covered_vector edges[TILE_VECTORS + LANES];
+    int inner = 0, outer = 0;
+    for (int i = 0, total = passed->count; i < total; i += LANES) {
+        vi vectors = load_i(items + i), pairs = vectors | vectors >> 2;
+        vi quads = select_i(first_lanes(total - i), (pairs | pairs >> 1) & EACH_QUAD, splat_i(0));
+        vm filled = eq_i(quads, splat_i(EACH_QUAD));
+        inner = append_vectors(large->vectors, inner, filled, vectors);
+        outer = append_vectors(edges, outer, nonzero(quads) ^ filled, vectors);
+    }
+    if (outer)
+        queue_vectors(&t->queue, edges, outer, passed->lane);
+    if (inner < FEWEST_WORTH_TABLES)
+        queue_vectors(&t->queue, large->vectors, inner, passed->lane);
+    large->count = inner < FEWEST_WORTH_TABLES ? 0 : inner;
     large->lane = passed->lane;
     large->left = passed->left;
     large->right = passed->right;
     large->has_depths = false;
-    return large->count = count;
 }
 
-static int restore_queue(gr_queue *queue, const gr_passed *passed, const uint32_t *items)
+/* Makes the draw and setup of `passed` the tile's own. */
+static void resume(gr_tile *t, const gr_passed *passed, const gr_setup **resumed)
 {
-    int count = 0;
-    for (int i = 0, total = passed->count; i < total; i += LANES) {
-        vi quads = select_i(first_lanes(total - i), load_i(items + i), splat_i(0));
-        count = append_quads(queue, count, quads & ((1 << QUAD_COVER_SHIFT) - 1), quads >> QUAD_COVER_SHIFT);
-    }
-    return queue->count = count;
+    if (passed->draw != t->draw && t->fragments.quads)
+        gr_shade_fragments(t);
+    use_float_mode(t, FLOAT_TOWARD_ZERO);
+    t->draw = passed->draw;
+    if (passed->setup != *resumed)
+        t->setup = *(*resumed = passed->setup);
 }
 
+/* No pixel is left twice, so the order no longer matters. */
 void gr_shade_visible(gr_tile *t)
 {
     gr_waiting *w = &t->waiting;
     if (w->count > 1)
         remove_hidden(w);
-    const gr_setup *loaded = NULL;
-    for (const gr_passed *passed = w->passed; passed < w->passed + w->count; passed++) {
+    const gr_setup *resumed = NULL;
+    t->queue.count = 0;
+    for (const gr_passed *passed = w->passed, *last = w->passed + w->count - 1; passed <= last; passed++) {
         const uint32_t *items = w->items + passed->first;
-        if (!(passed->lane < 0 ? restore_queue(&t->queue, passed, items)
-                               : restore_large(&t->large, passed, items)))
-            continue;
-        if (passed->draw != t->draw && t->fragments.quads)
-            gr_shade_fragments(t);
-        use_float_mode(t, FLOAT_TOWARD_ZERO);
-        t->draw = passed->draw;
-        if (passed->setup != loaded)
-            t->setup = *(loaded = passed->setup);
-        (passed->lane < 0 ? gr_interpolate_queue : gr_interpolate_large)(t);
+        if (passed->lane < 0) {
+            queue_quads(&t->queue, items, passed->count);
+        } else {
+            restore_large(t, passed, items);
+            if (t->large.count) {
+                resume(t, passed, &resumed);
+                gr_interpolate_large(t);
+            }
+        }
+        if (t->queue.count && (passed == last || passed[1].setup != passed->setup ||
+                               t->queue.count + QUADS * passed[1].count > 2 * TILE_QUADS)) {
+            resume(t, passed, &resumed);
+            gr_interpolate_queue(t);
+            t->queue.count = 0;
+        }
     }
     if (t->fragments.quads)
         gr_shade_fragments(t);
     use_float_mode(t, FLOAT_TOWARD_ZERO);
-    t->queue.count = w->setup_count = w->count = w->item_count = 0;
+    w->setup_count = w->count = w->item_count = 0;
     w->has_setup = false;
 }
 

@@ -82,7 +82,7 @@ INLINE void append_group(gr_tile *t, int first, int count)
     memset(batch->places.whole + quad / QUADS, false, 5);
     batch->quads += count;
     batch->has_queued = true;
-    batch->places.consecutive = false;
+    batch->holds_band = batch->places.consecutive = false;
 
     if (planes > 0 || shader->reads_w)
         interpolate_planes(t, where, quad);

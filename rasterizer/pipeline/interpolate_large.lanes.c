@@ -5,12 +5,19 @@
 /* Consecutive vectors of the triangle, and where they go in the batch. */
 typedef struct stretch {
     const gr_covered_vector *vectors;
-    uint32_t column[BATCH_VECTORS + LANES], row[BATCH_VECTORS + LANES]; /* indices into tables */
+    uint32_t column[BATCH_VECTORS], row[BATCH_VECTORS]; /* indices into tables, unless it is a band */
     int count, to;
     bool is_band; /* they are all of one row of blocks */
 } stretch;
 
 _Static_assert((int)BAND_PIXELS == BATCH_PIXELS, "a band is one batch");
+
+/* Rounds the count up to four, into the slack that rows have. */
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a name
+#define EACH_VECTOR(v, count) \
+    for (size_t v##_four = 0, v##_end = (size_t)(count); v##_four < v##_end; v##_four += 4) \
+    UNROLL for (size_t v##_of_four = 0, v = v##_four; v##_of_four < 4; v##_of_four++, v++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 INLINE vf finish(vf high, vf low, float unit, const vf *w, float factor)
 {
@@ -23,8 +30,7 @@ INLINE void fill_row(vf *restrict row, const gr_table *table, float unit, const 
                      float factor)
 {
     if (s->is_band) {
-        table = (const gr_table *)__builtin_assume_aligned(table, sizeof(vf));
-        size_t top = s->row[0];
+        size_t top = ROW_INDEX(s->vectors[0]);
         enum { STEP = LANES == 16 ? 1 : 2 };
         vf rows[2][2];
         UNROLL
@@ -40,7 +46,7 @@ INLINE void fill_row(vf *restrict row, const gr_table *table, float unit, const 
         return;
     }
     row += s->to;
-    for (int v = 0, count = s->count; v < count; v++)
+    EACH_VECTOR (v, s->count)
         row[v] = finish(add_terms(table, HIGH, s->column[v], s->row[v]),
                         add_terms(table, LOW, s->column[v], s->row[v]), unit, w ? w + v : NULL, factor);
 }
@@ -59,7 +65,7 @@ static NOINLINE __attribute__((nonnull)) void fill_perspective(vf *row, const gr
 INLINE void fill_flat(vf *row, const stretch *s, vf value)
 {
     row += s->to;
-    for (int v = 0, count = s->count; v < count; v++)
+    EACH_VECTOR (v, s->count)
         row[v] = value;
 }
 
@@ -79,7 +85,7 @@ static void fill_planes(gr_tile *t, const stretch *s)
 {
     const int *counts = t->draw->shader->varying_counts;
     int lane = t->large.lane, smooth = counts[GR_SMOOTH], count = s->count, perspective = 0;
-    vf w[BATCH_VECTORS];
+    gr_row w;
     if (needs_inverse_w(t)) {
         vf *inverse_w = t->fragments.coord[3];
         fill_linear(inverse_w, &t->large.inverse_w, t->planes.inverse_w.unit[lane], s, 1);
@@ -98,10 +104,13 @@ static void fill_planes(gr_tile *t, const stretch *s)
             continue;
         }
         vf level = splat_f(plane->c[lane]), zero = splat_f(0);
-        if (k >= perspective)
+        if (k >= perspective) {
             fill_flat(row, s, finish(level, zero, unit, NULL, factor));
-        for (int v = 0, to = s->to; k < perspective && v < count; v++)
-            row[to + v] = finish(level, zero, unit, w + v, 1);
+            continue;
+        }
+        row += s->to;
+        EACH_VECTOR (v, count)
+            row[v] = finish(level, zero, unit, w + v, 1);
     }
 }
 
@@ -110,42 +119,65 @@ INLINE void fill_positions(gr_tile *t, const stretch *s)
     vf *x = t->fragments.coord[0] + s->to, *y = t->fragments.coord[1] + s->to;
     vf left = to_float(PLANE_X(lane_index()) + t->x) + 0.5F,
        top = to_float(PLANE_Y(lane_index()) + t->y) + 0.5F;
-    float columns[BATCH_VECTORS + LANES], rows[BATCH_VECTORS + LANES];
-    int count = s->count;
-    for (int v = 0; v < count; v += LANES) {
+    if (s->is_band) {
+        top += (float)PLANE_Y(offset_of(s->vectors[0]));
+        _Pragma("GCC unroll 32") for (int v = 0; v < BATCH_VECTORS; v++)
+        {
+            x[v] = left + (float)PLANE_X(v * LANES);
+            y[v] = top + (float)PLANE_Y(v * LANES);
+        }
+        return;
+    }
+    float columns[BATCH_VECTORS], rows[BATCH_VECTORS];
+    for (int v = 0; v < s->count; v += LANES) {
         store_f(columns + v, to_float(PLANE_X(load_i(s->vectors + v))));
         store_f(rows + v, to_float(PLANE_Y(load_i(s->vectors + v))));
     }
-    for (int v = 0; v < count; v++) {
+    EACH_VECTOR (v, s->count) {
         x[v] = left + columns[v];
         y[v] = top + rows[v];
     }
+}
+
+INLINE bool is_fully_covered(const gr_covered_vector vectors[BATCH_VECTORS])
+{
+    vi every = splat_i(-1);
+    UNROLL
+    for (int v = 0; v < BATCH_VECTORS; v += LANES)
+        every &= load_i(vectors + v);
+    return all(eq_i((vi)((vu)every >> COVER_SHIFT), splat_i(ALL_LANE_BITS)));
 }
 
 /* Says where the vectors lie, and which of their lanes are live. */
 INLINE void place_stretch(gr_fragments *batch, stretch *s)
 {
     const gr_covered_vector *vectors = s->vectors;
+    int count = s->count, span = offset_of(vectors[count - 1]) - offset_of(vectors[0]);
     int32_t *quads = batch->places.quad + s->to * QUADS;
+    batch->quads += count * QUADS;
+    batch->places.consecutive = s->to == 0 && span == (count - 1) * LANES;
+    s->is_band = batch->places.consecutive && count == BATCH_VECTORS && vectors[0] % BAND_PIXELS == 0;
+    bool held_band = batch->holds_band;
+    batch->holds_band = s->is_band && is_fully_covered(vectors);
+    if (held_band && batch->holds_band) {
+        vi first = lane_index() * 4 + offset_of(vectors[0]);
+        UNROLL
+        for (int quad = 0; quad < BAND_PIXELS / 4; quad += LANES)
+            store_i(quads + quad, first + 4 * quad);
+        return;
+    }
     vm *live = batch->live + s->to;
-    int count = s->count;
     for (int v = 0; v < count; v += LANES) {
-        vi offset = load_i(vectors + v) & 0xffff;
-        store_i(s->column + v, COLUMN_INDEX(offset));
-        store_i(s->row + v, ROW_INDEX(offset));
+        store_i(s->column + v, COLUMN_INDEX(load_i(vectors + v)));
+        store_i(s->row + v, ROW_INDEX(load_i(vectors + v)));
     }
     for (int v = 0; v < count; v += 4) {
         vi offset = permute_i(load_i(vectors + v), (vi)((vu)lane_index() / QUADS)) & 0xffff;
         store_i(quads + v * QUADS, offset + (lane_index() & (QUADS - 1)) * 4);
         memset(batch->places.whole + s->to + v, true, 4);
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            live[v + i] = lanes_of(vectors[v + i]);
     }
-    int span = offset_of(vectors[count - 1]) - offset_of(vectors[0]);
-    batch->places.consecutive = s->to == 0 && span == (count - 1) * LANES;
-    s->is_band = span == BAND_PIXELS - LANES && count == BATCH_VECTORS && vectors[0] % BAND_PIXELS == 0;
-    batch->quads += count * QUADS;
+    EACH_VECTOR (v, count)
+        live[v] = lanes_of(vectors[v]);
 }
 
 static NOINLINE void append_stretch(gr_tile *t, int first, int count)

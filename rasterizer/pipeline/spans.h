@@ -16,12 +16,6 @@ typedef struct spans {
     int32_t left[TILE_SIZE + LANES], right[TILE_SIZE + LANES];
 } spans;
 
-INLINE int clamp_wide(int64_t n, int low, int high)
-{
-    n = n < low ? low : n;
-    return (int)(n > high ? high : n);
-}
-
 /* The first pixel of row r whose sample is not left of an edge is floor(at_zero + r * per_row). */
 typedef struct crossing {
     double at_zero, per_row;
@@ -45,22 +39,16 @@ INLINE crossing cross_rows(point a, point b, bool clockwise, point sample)
                       limits[on_left & slopes], limits[on_left | !slopes]};
 }
 
-/* For a triangle or a convex quadrilateral. */
+/* For a triangle or a convex quadrilateral, whose top and bottom are no nearer than the box's. */
 INLINE void polygon_spans(spans *s, const point *p, int corners, bool clockwise, point sample, gr_box box,
                           gr_box rows)
 {
     crossing edges[4];
-    int64_t top = p[0].y, bottom = top;
     UNROLL
-    for (int i = 0; i < corners; i++) {
-        top = p[i].y < top ? p[i].y : top;
-        bottom = p[i].y > bottom ? p[i].y : bottom;
+    for (int i = 0; i < corners; i++)
         edges[i] = cross_rows(p[i], p[i + 1 < corners ? i + 1 : 0], clockwise, sample);
-    }
-    vi first = splat_i(clamp_wide((top - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
-    vi end = splat_i(clamp_wide((bottom - sample.y + SUBPIXELS - 1) >> SUBPIXEL_BITS, box.y0, box.y1));
-    for (int y = rows.y0; y < rows.y1; y += LANES) {
-        vi row = lane_index() + y;
+    vi first = splat_i(box.y0), end = splat_i(box.y1), row = lane_index() + rows.y0;
+    for (int y = rows.y0; y < rows.y1; y += LANES, row += LANES) {
         vd low = low_d(to_float(row)), high = high_d(to_float(row));
         vf left = splat_f((float)box.x0), right = splat_f((float)box.x1);
         UNROLL
@@ -77,25 +65,16 @@ INLINE void polygon_spans(spans *s, const point *p, int corners, bool clockwise,
     }
 }
 
-/* A lane's corners, and the draw's box and the rows of blocks that it may touch, from the tile's corner. */
-typedef struct outline {
-    point p[3];
-    gr_box box, rows;
-} outline;
-
-INLINE outline make_outline(const gr_tile *t, int lane)
+INLINE point corner_of(const gr_tile *t, int lane, int corner)
 {
-    outline o = {.box = {t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y},
-                 .rows.y0 = TILE_SIZE};
-    int reach = t->draw->corners == 3 ? 0 : SUBPIXELS / 2;
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        point p = o.p[i] = (point){(int64_t)t->setup.at[VERTEX_X][i][lane] - t->x * SUBPIXELS,
-                                   (int64_t)t->setup.at[VERTEX_Y][i][lane] - t->y * SUBPIXELS};
-        o.rows.y0 = min_int(o.rows.y0, clamp_wide((p.y - reach) >> SUBPIXEL_BITS, o.box.y0, o.box.y1) & ~3);
-        o.rows.y1 = max_int(o.rows.y1, clamp_wide(((p.y + reach) >> SUBPIXEL_BITS) + 1, o.box.y0, o.box.y1));
-    }
-    return o;
+    return (point){(int64_t)t->setup.at[VERTEX_X][corner][lane] - t->x * SUBPIXELS,
+                   (int64_t)t->setup.at[VERTEX_Y][corner][lane] - t->y * SUBPIXELS};
+}
+
+/* What the draw may touch, from the tile's corner. */
+INLINE gr_box box_in_tile(const gr_tile *t)
+{
+    return (gr_box){t->box.x0 - t->x, t->box.y0 - t->y, t->box.x1 - t->x, t->box.y1 - t->y};
 }
 
 #endif

@@ -33,6 +33,7 @@ typedef struct gr_plane {
 typedef struct gr_quad_bounds {
     vi x, y;          /* of the first, in pixels of the target */
     vi columns, rows; /* at least 1 */
+    vi top, bottom;   /* the first and the last row of pixels */
 } gr_quad_bounds;
 
 typedef struct gr_setup {
@@ -77,6 +78,7 @@ typedef struct gr_queue {
 typedef struct gr_fragments {
     int quads;
     bool has_queued; /* some vector is not whole */
+    bool holds_band; /* `whole` and `live` are still those of a fully covered band */
     gr_places places;
     int32_t cover[ROW_VECTORS * QUADS]; /* of queued quads */
     vm live[ROW_VECTORS];               /* of whole vectors, and once it is shaded of all */

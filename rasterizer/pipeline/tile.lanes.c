@@ -12,15 +12,26 @@ enum { TAKES_SHORTCUTS = false };
 enum { TAKES_SHORTCUTS = true };
 #endif
 
+INLINE const gr_primitive_ref *refs_of(const gr_bin *bin)
+{
+    return (const gr_primitive_ref *)bin->worker->primitives.items + bin->first;
+}
+
+INLINE const float *records_of(const gr_bin *bin)
+{
+    return (const float *)bin->worker->vertices.items + bin->vertices;
+}
+
 static void load_primitives(gr_setup *setup, const gr_bin *bin, int first)
 {
-    const gr_primitive_ref *refs =
-        (const gr_primitive_ref *)bin->worker->primitives.items + bin->first + first;
+    const gr_primitive_ref *refs = refs_of(bin) + first;
     setup->count = min_int(bin->count - first, LANES);
+    vi spare = (vi)repeat_quad((const float *)refs);
     UNROLL
-    for (int i = 0; i < LANES; i++)
-        setup->refs[i] = refs[min_int(i, setup->count - 1)];
-    setup->records = (const float *)bin->worker->vertices.items + bin->vertices;
+    for (int i = 0; i < LANES; i += QUADS) /* the list has slack for this */
+        store_i(setup->refs + i,
+                select_i(lt_i((lane_index() >> 2) + i, splat_i(setup->count)), load_i(refs + i), spare));
+    setup->records = records_of(bin);
     gather_corners(setup->at, setup->records, (const int32_t *)setup->refs, 4);
     setup->area = signed_area(setup->at[VERTEX_X], setup->at[VERTEX_Y]);
     setup->has_basis = setup->has_depth = setup->has_varyings = false;
@@ -55,7 +66,8 @@ static unsigned find_small(gr_tile *t)
     vi x0, x1, y0, y1;
     pixel_range(&x0, &x1, x, t->box.x0, t->box.x1, true);
     pixel_range(&y0, &y1, y, t->box.y0, t->box.y1, true);
-    *bounds = (gr_quad_bounds){x0 & ~1, y0 & ~1, (x1 >> 1) - (x0 >> 1) + 1, (y1 >> 1) - (y0 >> 1) + 1};
+    *bounds =
+        (gr_quad_bounds){x0 & ~1, y0 & ~1, (x1 >> 1) - (x0 >> 1) + 1, (y1 >> 1) - (y0 >> 1) + 1, y0, y1};
     return mask_bits(lt_i(bounds->columns * bounds->rows, splat_i(SMALL_QUADS + 1)) &
                      lt_f(longest_side(x, y), splat_f(SMALL_SUBPIXELS)));
 }
@@ -85,17 +97,43 @@ static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
     drain_queue(t);
 }
 
-/* A chunk's primitives can be anywhere on screen, so each tile finds its few in memory that is cold. */
-static void prefetch_bin(const gr_bin *bin)
+/* A chunk's primitives can be anywhere on screen, so each tile finds its few in memory that is cold. Two of
+ * these run ahead of the drawing, a setup at a time. */
+typedef struct scout {
+    const gr_bin *bin;
+    int first;
+} scout;
+
+INLINE void advance(scout *s)
 {
-    const gr_primitive_ref *refs = (const gr_primitive_ref *)bin->worker->primitives.items + bin->first;
-    const float *records = (const float *)bin->worker->vertices.items + bin->vertices;
-    for (int i = 0; i < min_int(bin->count, 32); i++) {
+    s->first += LANES;
+    if (s->first >= s->bin->count)
+        *s = (scout){s->bin->next};
+}
+
+INLINE void prefetch_refs(scout *s)
+{
+    if (!s->bin)
+        return;
+    UNROLL
+    for (int i = 0; i <= LANES; i += 4)
+        __builtin_prefetch(refs_of(s->bin) + s->first + i);
+    __builtin_prefetch(s->bin->next);
+    advance(s);
+}
+
+INLINE void prefetch_records(scout *s)
+{
+    if (!s->bin)
+        return;
+    const gr_primitive_ref *refs = refs_of(s->bin) + s->first;
+    const float *records = records_of(s->bin);
+    for (int i = 0, count = min_int(s->bin->count - s->first, LANES); i < count; i++) {
         __builtin_prefetch(records + refs[i].corner[0]);
+        __builtin_prefetch(records + refs[i].corner[1]);
         __builtin_prefetch(records + refs[i].corner[2]);
     }
-    if (bin->next)
-        __builtin_prefetch((const gr_primitive_ref *)bin->next->worker->primitives.items + bin->next->first);
+    advance(s);
 }
 
 /* Opaque fragments wait until a draw comes that could leave some of what they write. */
@@ -117,14 +155,19 @@ static void draw_bins(gr_tile *t, const gr_bin *bin)
 {
     t->queue.count = t->fragments.quads = t->waiting.setup_count = t->waiting.count = t->waiting.item_count =
         0;
-    t->has_depth_bounds = t->fragments.has_queued = false;
+    t->has_depth_bounds = t->fragments.has_queued = t->fragments.holds_band = false;
     t->float_mode = FLOAT_NEAREST;
+    scout far = {bin}, near = {bin};
+    for (int i = 0; i < 3; i++)
+        prefetch_refs(&far);
+    prefetch_records(&near);
     for (; bin; bin = bin->next) {
         begin_bin(t, bin);
-        if (bin->next)
-            prefetch_bin(bin->next);
-        for (int first = 0; first < bin->count; first += LANES)
+        for (int first = 0; first < bin->count; first += LANES) {
+            prefetch_refs(&far);
+            prefetch_records(&near);
             draw_primitives(t, bin, first);
+        }
         if (t->fragments.quads && (!bin->next || bin->next->chunk->draw != t->draw))
             gr_shade_fragments(t);
     }
