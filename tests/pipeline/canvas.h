@@ -11,6 +11,8 @@ GR_SHADER(probe_discard);  /* probe_flat, discarded left of x = value[0] */
 GR_SHADER(probe_depth);    /* probe_flat, at depth x * value[0] */
 GR_SHADER(probe_targets);  /* value + i to each target i */
 GR_SHADER(probe_textures); /* red of `image`, `volume` and `cube` at the attribute */
+GR_SHADER(probe_in_place); /* the pixel of `image`, plus the attribute */
+GR_SHADER(probe_beside);   /* the two beside it, likewise */
 GR_SHADER(probe_instances);
 GR_SHADER(probe_vertex_texture);
 
