@@ -56,6 +56,12 @@ INLINE vi zip_halves(packed_halves low, packed_halves high)
                                          _mm512_castsi256_si512(high));
 }
 
+INLINE void zip_packed_halves(packed_halves out[2], packed_halves low, packed_halves high)
+{
+    out[0] = _mm512_castsi512_si256((__m512i)zip_halves(low, high));
+    out[1] = _mm512_extracti64x4_epi64((__m512i)zip_halves(low, high), 1);
+}
+
 INLINE void unzip_halves(packed_halves out[2], vi word)
 {
     static const uint16_t order[32] = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30,
@@ -74,9 +80,17 @@ INLINE vi spread_halves(packed_halves a)
     return (vi)_mm256_cvtepu16_epi32(a);
 }
 
+INLINE void zip_packed_halves(packed_halves out[2], packed_halves low, packed_halves high)
+{
+    out[0] = _mm_unpacklo_epi16(low, high);
+    out[1] = _mm_unpackhi_epi16(low, high);
+}
+
 INLINE vi zip_halves(packed_halves low, packed_halves high)
 {
-    return (vi)_mm256_set_m128i(_mm_unpackhi_epi16(low, high), _mm_unpacklo_epi16(low, high));
+    packed_halves parts[2];
+    zip_packed_halves(parts, low, high);
+    return (vi)_mm256_set_m128i(parts[1], parts[0]);
 }
 
 INLINE void unzip_halves(packed_halves out[2], vi word)

@@ -52,22 +52,4 @@ INLINE vm blend_quickly(vi words[4], const gr_format_info *format, const gr_colo
     return maybe_nan(format, result) | holds_denormal(format, stored);
 }
 
-/* Halves order like integers, but in reverse if both are negative. A NaN loses or is the result. */
-INLINE vi min_packed_halves(vi a, vi b)
-{
-    typedef int16_t shorts __attribute__((vector_size(4 * LANES)));
-    vi take_a = (vi)(((shorts)a < (shorts)b) ^ (shorts)(a & b) >> 15);
-    return (a & take_a) | (b & ~take_a);
-}
-
-/* Minimum of RGB and sum of alpha into RGBA16F, where only alpha needs to be a float. */
-INLINE vm min_add_halves(vi words[4], const vf color[4], const vi stored[4])
-{
-    vi alpha = to_half_nearest(sum_operands(chop_to_half(color[3]), from_half_high(stored[1])));
-    words[0] = min_packed_halves(to_halves_toward_zero(color[0], color[1]), stored[0]);
-    words[1] = (min_packed_halves(to_half_toward_zero(color[2]), stored[1]) & 0xffff) | (vi)((vu)alpha << 16);
-    vu nan_carries = (((vu)words[0] & 0x7fff7fff) + 0x03ff03ff) | (((vu)words[1] & 0x7fff7fff) + 0x03ff03ff);
-    return nonzero((vi)(nan_carries & 0x80008000));
-}
-
 #endif

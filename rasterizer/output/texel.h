@@ -98,7 +98,9 @@ INLINE vf before_srgb(vf x)
 INLINE vi half_before_srgb(vf x)
 {
     vi bits = (vi)min_f(max_f(x, splat_f(0x1p-14F)), splat_f(1));
-    return (bits - (112 << 23) + (((vi)splat_f(0.5F) - 1 - bits) >> 31 & 0x1000)) >> 13;
+    return (bits +
+            select_i(lt_i(bits, (vi)splat_f(0.5F)), splat_i(-(112 << 23)), splat_i(0x1000 - (112 << 23)))) >>
+           13;
 }
 
 INLINE vi encode_srgb(int channel, vf x)

@@ -5,6 +5,7 @@
  * NaN and denormals: a vector that has any goes to write_carefully. */
 #include "rasterizer/output/output.h"
 #include "rasterizer/output/quick.h"
+#include "rasterizer/output/quick_halves.h"
 
 /* A gr_color_write with what is worked out once per batch. */
 typedef struct color_job {
@@ -83,7 +84,7 @@ static void write_batch_carefully(const color_job *job)
 #define write_batch write_batch_carefully
 #else
 
-/* The states that have loops of their own. The first three fix all of it; the next four fix the RGB
+/* The states that have loops of their own. The first three fix all of it; the next six fix the RGB
  * equation, and read alpha's and the write mask as they run. */
 typedef enum state_kind {
     REPLACE,
@@ -92,7 +93,9 @@ typedef enum state_kind {
     ADD_RGB,
     OVER,
     PREMULTIPLIED,
+    ATTENUATE,
     MULTIPLY,
+    FILTER,
     ANY,
     STATE_KINDS
 } state_kind;
@@ -103,20 +106,48 @@ static const gr_blend_equation rgb_equations[STATE_KINDS] = {
     [ADD_RGB] = {GR_BLEND_ADD, GR_FACTOR_ONE, GR_FACTOR_ONE},
     [OVER] = {GR_BLEND_ADD, GR_FACTOR_SRC_ALPHA, GR_FACTOR_INV_SRC_ALPHA},
     [PREMULTIPLIED] = {GR_BLEND_ADD, GR_FACTOR_ONE, GR_FACTOR_INV_SRC_ALPHA},
+    [ATTENUATE] = {GR_BLEND_ADD, GR_FACTOR_ONE, GR_FACTOR_SRC_ALPHA},
     [MULTIPLY] = {GR_BLEND_ADD, GR_FACTOR_DST_COLOR, GR_FACTOR_ZERO},
+    [FILTER] = {GR_BLEND_ADD, GR_FACTOR_ZERO, GR_FACTOR_SRC_COLOR},
 };
 
-static state_kind kind_of(const gr_color_state *state, int channels)
+static bool same_equation(gr_blend_equation a, gr_blend_equation b)
 {
+    return a.op == b.op && a.src == b.src && a.dst == b.dst;
+}
+
+/* Whether the loop has a step of quick_halves.h. */
+INLINE bool has_half_step(gr_format format, state_kind kind)
+{
+    return LANES > 4 && format == GR_FORMAT_RGBA16F && kind >= ADD && kind <= ATTENUATE;
+}
+
+INLINE bool rounds_down(gr_format format, state_kind kind)
+{
+    return has_half_step(format, kind) && kind >= OVER;
+}
+
+/* Those steps take only some of the alpha equations and write masks that their kinds allow. */
+static bool suits_half_step(const gr_color_state *state, state_kind kind)
+{
+    const gr_blend_equation unchanged = {GR_BLEND_ADD, GR_FACTOR_ZERO, GR_FACTOR_ONE};
+    return kind <= MIN_ADD || state->keep == GR_ALPHA ||
+           (kind >= OVER && !state->keep &&
+            (same_equation(state->alpha, state->rgb) || same_equation(state->alpha, unchanged)));
+}
+
+static state_kind kind_of(const gr_color_state *state, gr_format format)
+{
+    int channels = format_table[format].channels;
     bool masked = state->keep & ((1 << channels) - 1), adds_alpha = channels < 4 || is_sum(state->alpha);
     if (!state->blend)
         return masked ? ANY : REPLACE;
     if (!masked && adds_alpha && (is_sum(state->rgb) || state->rgb.op == GR_BLEND_MIN))
         return is_sum(state->rgb) ? ADD : MIN_ADD;
     state_kind kind = ADD_RGB;
-    while (kind < ANY && memcmp(&state->rgb, &rgb_equations[kind], sizeof state->rgb) != 0)
+    while (kind < ANY && !same_equation(state->rgb, rgb_equations[kind]))
         kind++;
-    return kind;
+    return has_half_step(format, kind) && !suits_half_step(state, kind) ? ANY : kind;
 }
 
 /* The same state, with what its kind fixes visible to the compiler. */
@@ -127,21 +158,65 @@ INLINE gr_color_state with_constants(gr_color_state state, state_kind kind)
     return kind == ANY ? state : (gr_color_state){true, rgb_equations[kind], state.alpha, state.keep};
 }
 
+/* Whether the loop looks up sRGB codes with insert_srgb_codes. */
+INLINE bool inserts_codes(gr_format format, state_kind kind)
+{
+    return LANES == 8 && kind == REPLACE && format_table[format].encoding == GR_ENCODING_SRGB;
+}
+
+/* The longest steps take two loops, since a processor overlaps only short iterations. This is the first. */
+typedef vf prepared_source[5];
+
+INLINE void prepare_sources(prepared_source *restrict prepared, const gr_color_write *write, gr_format format,
+                            state_kind kind)
+{
+    for (ptrdiff_t v = 0; v < write->count; v++) {
+        const vf color[4] = {write->color[0][v], write->color[1][v], write->color[2][v], write->color[3][v]};
+#if LANES > 4
+        if (rounds_down(format, kind))
+            prepare_weighing(prepared[v], write->state->rgb, color);
+#endif
+        if (!inserts_codes(format, kind))
+            continue;
+        UNROLL
+        for (int c = 0; c < 3; c++)
+            prepared[v][format_table[format].shift[c] / 8] = (vf)(half_before_srgb(color[c]) >> 1);
+        prepared[v][3] = (vf)((vu)encode_srgb(3, color[3]) << 24);
+    }
+}
+
 /* Returns false, with nothing written, if the vector needs care. */
 INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_format format_id,
-                          state_kind kind, int v, bool whole, vm live)
+                          state_kind kind, const vf *prepared, ptrdiff_t v, bool whole, vm live)
 {
     const gr_format_info *format = &format_table[format_id];
     const gr_color_state *state = write->state;
-    const int32_t *quad = write->places->quad + v * QUADS;
+    const int32_t *quad = write->places->quad + v * QUADS, first = *quad;
     const vf color[4] = {write->color[0][v], write->color[1][v], write->color[2][v], write->color[3][v]};
     vi stored[4], words[4] = {0};
+    vm doubtful = mask_none();
+    quad = whole ? &first : quad;                          /* which no store can change */
     load_texels(stored, format, write->tile, quad, whole); /* compiled out where unused */
-    vm doubtful = !state->blend ? convert_quickly(words, format, color)
-                  : format_id == GR_FORMAT_RGBA16F && kind == MIN_ADD
-                      ? min_add_halves(words, color, stored)
-                      : blend_quickly(words, format, state, job->constant, color, stored);
-    if (state->keep)
+#if LANES > 4
+    if (has_half_step(format_id, kind) && (kind == ADD || kind == ADD_RGB) && whole)
+        return add_halves_in_place(write->tile + first,
+                                   (vf[4]){color[0], color[1], color[2], kind == ADD ? color[3] : splat_f(0)},
+                                   live);
+    if (has_half_step(format_id, kind) && kind == MIN_ADD)
+        doubtful = min_add_halves(words, color, stored);
+    else if (rounds_down(format_id, kind))
+        doubtful = weigh_halves(words, state->rgb, !state->keep && state->alpha.src != GR_FACTOR_ZERO,
+                                prepared, stored);
+    else
+#endif
+#if LANES == 8
+        if (inserts_codes(format_id, kind))
+        words[0] = insert_srgb_codes((const vi *)prepared);
+    else
+#endif
+        doubtful = state->blend ? blend_quickly(words, format, state, job->constant, color, stored)
+                                : convert_quickly(words, format, color);
+    if (state->keep && !rounds_down(format_id, kind))
         apply_write_mask(words, stored, job->kept_bits);
     if (__builtin_expect(any(doubtful & live), 0))
         return false;
@@ -149,24 +224,46 @@ INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_
     return true;
 }
 
+/* What a step of quick_halves.h leaves is mostly negative numbers, which need no care. */
+static NOINLINE void write_any_halves(const color_job *job, int vector, vm live)
+{
+    if (!write_quickly(job, job->write, GR_FORMAT_RGBA16F, ANY, NULL, vector,
+                       job->write->places->whole[vector], live))
+        write_carefully(job, vector, live);
+}
+
+static NOINLINE void write_any_halves_to_nearest(const color_job *job, int vector, vm live)
+{
+    uint32_t mode = float_mode();
+    set_float_mode(FLOAT_NEAREST);
+    write_any_halves(job, vector, live);
+    set_float_mode(mode);
+}
+
 INLINE void write_batch_quickly(const color_job *job, gr_format format, state_kind kind)
 {
     const gr_color_state known = with_constants(*job->write->state, kind);
     gr_color_write write = *job->write;
     write.state = &known;
+    prepared_source prepared[ROW_VECTORS];
+    prepare_sources(prepared, &write, format, kind);
     /* Where the arithmetic is this short, runs of whole vectors are worth a loop with no other choice. */
-    bool has_runs =
-        QUADS > 1 && kind <= MIN_ADD && (format == GR_FORMAT_RGBA16F || format == GR_FORMAT_RGBA8);
-    for (int v = 0; v < write.count; v++) {
+    const gr_format_info *info = &format_table[format];
+    bool has_runs = QUADS > 1 &&
+                    (has_half_step(format, kind) || (kind <= ADD && info->channels == 4 && info->bytes <= 8));
+    for (ptrdiff_t v = 0; v < write.count; v++) {
         while (has_runs && write.places->whole[v] &&
-               (!any(write.live[v]) || write_quickly(job, &write, format, kind, v, true, write.live[v])))
+               (!any(write.live[v]) ||
+                write_quickly(job, &write, format, kind, prepared[v], v, true, write.live[v])))
             if (++v == write.count)
                 return;
         bool whole = write.places->whole[v];
         for (vm pending = write.live[v], live; any(pending); pending ^= live) {
             live = known.blend ? first_to_blend(write.places->quad + v * QUADS, whole, pending) : pending;
-            if (!write_quickly(job, &write, format, kind, v, whole, live))
-                write_carefully(job, v, live);
+            if ((has_runs && whole) ||
+                !write_quickly(job, &write, format, kind, prepared[v], v, !has_runs && whole, live))
+                (has_half_step(format, kind) ? write_any_halves_to_nearest : write_carefully)(job, (int)v,
+                                                                                              live);
         }
     }
 }
@@ -188,7 +285,7 @@ INLINE void write_batch_quickly(const color_job *job, gr_format format, state_ki
     X(ADD, RGBA8) X(ADD, R11G11B10F) X(ADD, R16F) X(ADD, RG16F) X(ADD, RGBA16F) X(ADD, R32F) X(ADD, RG32F) \
     X(ADD, RGBA32F) X(MIN_ADD, RGBA16F) X(MIN_ADD, RGBA32F) X(ADD_RGB, RGBA16F) \
     X(OVER, RGBA8) X(OVER, RGBA16F) X(PREMULTIPLIED, RGBA8) X(PREMULTIPLIED, RGBA16F) \
-    X(MULTIPLY, RGBA8) X(MULTIPLY, RGBA16F) \
+    X(ATTENUATE, RGBA16F) X(MULTIPLY, RGBA8) X(MULTIPLY, RGBA16F) X(FILTER, RGBA16F) \
     X(ANY, R8) X(ANY, RGBA8) X(ANY, BGRA8) X(ANY, RGBA8_SRGB) X(ANY, RGB10A2) X(ANY, R11G11B10F) \
     X(ANY, R16F) X(ANY, RG16F) X(ANY, RGBA16F) X(ANY, R32F) X(ANY, RGBA32F)
 /* clang-format on */
@@ -200,8 +297,13 @@ static void write_batch(const color_job *job)
     typedef void batch_loop(const color_job *job);
     static batch_loop *const loops[STATE_KINDS][GR_FORMAT_COUNT] = {LOOPS(LIST_LOOP)};
     gr_format format = job->write->format;
-    batch_loop *loop = loops[kind_of(job->write->state, format_table[format].channels)][format];
-    (loop ? loop : loops[ANY][format] ? loops[ANY][format] : write_batch_carefully)(job);
+    state_kind kind = kind_of(job->write->state, format);
+    batch_loop *loop = loops[kind][format] ? loops[kind][format] : loops[ANY][format];
+    if (rounds_down(format, kind))
+        set_float_mode(FLOAT_DOWN);
+    (loop ? loop : write_batch_carefully)(job);
+    if (rounds_down(format, kind))
+        set_float_mode(FLOAT_NEAREST);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #define GR_SAMPLER_MACHINE_H
 
 #include "rasterizer/lanes/gather.h"
+#include "rasterizer/lanes/shorts.h"
 
 /* The product of the low 16 bits plus that of the high 16 bits, all signed. So also a fast product of
  * two small numbers, if one is not negative. */
@@ -16,40 +17,6 @@ INLINE vi dot16(vi a, vi b)
     return (vi)_mm_madd_epi16((__m128i)a, (__m128i)b);
 #else
     return ((vi)((vu)a << 16) >> 16) * ((vi)((vu)b << 16) >> 16) + (a >> 16) * (b >> 16);
-#endif
-}
-
-/* The larger and the smaller of each pair of 16-bit lanes. */
-#if LANES == 16
-#define OF_SHORTS(op, a, b) (vs) _mm512_##op##_epu16((__m512i)(a), (__m512i)(b))
-#elif LANES == 8
-#define OF_SHORTS(op, a, b) (vs) _mm256_##op##_epu16((__m256i)(a), (__m256i)(b))
-#elif defined(__aarch64__)
-#define OF_SHORTS(op, a, b) (vs) v##op##q_u16((uint16x8_t)(a), (uint16x8_t)(b))
-#else
-#define OF_SHORTS(op, a, b) ((vs)_mm_##op##_epi16((__m128i)((a) ^ 0x8000), (__m128i)((b) ^ 0x8000)) ^ 0x8000)
-#endif
-
-INLINE vs max_s(vs a, vs b)
-{
-    return OF_SHORTS(max, a, b);
-}
-
-INLINE vs min_s(vs a, vs b)
-{
-    return OF_SHORTS(min, a, b);
-}
-
-INLINE vi max_signed_s(vi a, vi b)
-{
-#if LANES == 16
-    return (vi)_mm512_max_epi16((__m512i)a, (__m512i)b);
-#elif LANES == 8
-    return (vi)_mm256_max_epi16((__m256i)a, (__m256i)b);
-#elif defined(__x86_64__)
-    return (vi)_mm_max_epi16((__m128i)a, (__m128i)b);
-#else
-    return (vi)vmaxq_s16((int16x8_t)a, (int16x8_t)b);
 #endif
 }
 

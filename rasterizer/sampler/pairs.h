@@ -1,4 +1,4 @@
-/* Lanes as pairs of 16-bit numbers. With a footprint's left and right taps in one lane, and their weights
+/* Taps in pairs of 16 bits. With a footprint's left and right taps in one lane, and their weights
  * in another, one multiplication weighs both and adds them. */
 #ifndef GR_SAMPLER_PAIRS_H
 #define GR_SAMPLER_PAIRS_H
@@ -20,16 +20,6 @@ typedef struct tap_pairs {
 #elif defined(__aarch64__)
 #define SHUFFLE_BYTES(a, ...) (vi) vqtbl1q_u8((uint8x16_t)(a), (uint8x16_t)(vu){__VA_ARGS__})
 #endif
-
-/* The low half of one and the high half of the other. */
-INLINE vi join_pair(vi low, vi high)
-{
-#if LANES == 8
-    return (vi)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xaa);
-#else
-    return (low & 0xffff) | (high & ~0xffff);
-#endif
-}
 
 INLINE vi swap_pair(vi a)
 {
