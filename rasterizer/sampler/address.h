@@ -2,6 +2,7 @@
 #ifndef GR_SAMPLER_ADDRESS_H
 #define GR_SAMPLER_ADDRESS_H
 
+#include "rasterizer/output/unorm.h"
 #include "rasterizer/sampler/machine.h"
 #include "rasterizer/sampler/texture.h"
 
@@ -79,6 +80,26 @@ INLINE vi texel_position(vi coordinate, vi size, vi fine, bool linear)
 INLINE vi clamp_position(vi position, vi size)
 {
     return clamp_i(position, splat_i(0), (size - 1) << 8);
+}
+
+/* Those steps again in FLOAT_DOWN, where a product or a sum keeps its floor even if it is not exact, for a
+ * linear filter in a level of at most MAX_COARSE_SIZE. Only a size that is not a power of two needs the
+ * first. */
+INLINE vf floor_coordinate(vf s)
+{
+    const float one = 1 << (COORD_BITS - 1);
+    return floor_f(s * one) * (1 / one);
+}
+
+/* In 2^-16 texel, so `scale` is 2^16 times the size. */
+INLINE vf fine_position(vf coordinate, vf scale)
+{
+    return exact_fma_f(coordinate, scale, splat_f(-127.5F * 256));
+}
+
+INLINE vf clamp_fine_position(vf position, vf last_center)
+{
+    return min_f(max_f(position, splat_f(0)), last_center);
 }
 
 /* i mod n, for |i| below 2^20. */

@@ -80,14 +80,24 @@ static bool suits_row_kernel(sampler_traits k)
             (k.type == TEXEL_SRGB && k.kind == GR_TEXTURE_2D));
 }
 
+static bool suits_clamped_float_kernel(sampler_traits k, const gr_texture *texture, const gr_sampler *sampler)
+{
+    return k.access == ACCESS_TILES && (k.type == TEXEL_HALF || k.type == TEXEL_FLOAT) &&
+           k.kind == GR_TEXTURE_2D && k.filter == FILTER_LINEAR && !k.compare && !k.mips &&
+           texture->width > 1 && texture->height > 1 &&
+           wraps_within(texture, sampler, GR_WRAP_CLAMP, GR_WRAP_CLAMP, MAX_COARSE_SIZE);
+}
+
 #define KERNEL_TRAITS(name, ...) [KERNEL_##name] = {__VA_ARGS__},
 
-static uint8_t choose_kernel(sampler_traits traits)
+static uint8_t choose_kernel(sampler_traits traits, const gr_texture *texture, const gr_sampler *sampler)
 {
     static const sampler_traits kernels[KERNEL_COUNT] = {SAMPLER_KERNELS(KERNEL_TRAITS)};
     if (suits_row_kernel(traits))
         return KERNEL_ROWS;
-    for (int kernel = KERNEL_ROWS + 1; kernel < KERNEL_COUNT; kernel++) {
+    if (suits_clamped_float_kernel(traits, texture, sampler))
+        return KERNEL_CLAMPED_FLOATS;
+    for (int kernel = KERNEL_CLAMPED_FLOATS + 1; kernel < KERNEL_COUNT; kernel++) {
         if (kernels[kernel].access != traits.access)
             continue;
         sampler_traits fixed = fix_traits(kernels[kernel], traits);
@@ -174,7 +184,8 @@ gr_bound_texture *gr_bind_texture(const gr_storage *storage, const gr_sampler *s
 
     sampler_traits base_level = bound->traits;
     base_level.mips = false;
-    bound->kernel[0] = choose_kernel(base_level);
-    bound->kernel[1] = bound->traits.mips ? choose_kernel(bound->traits) : bound->kernel[0];
+    bound->kernel[0] = choose_kernel(base_level, storage->texture, sampler);
+    bound->kernel[1] =
+        bound->traits.mips ? choose_kernel(bound->traits, storage->texture, sampler) : bound->kernel[0];
     return bound;
 }

@@ -148,6 +148,12 @@ INLINE vf round_half_away(vf x)
     return round_to_half((vf)((vi)x | 1));
 }
 
+/* The same for 0 or a number in the range of normal halves. */
+INLINE vf round_normal_half_away(vf x)
+{
+    return (vf)(((vi)x + 0x1000) & ~0x1fff);
+}
+
 /* The accumulator's unit is 2^-22, and 2^-18 from the first level that has a shift of 4 or more. */
 INLINE vi accumulator_mask(vi kept)
 {
@@ -166,7 +172,7 @@ INLINE vf srgb_result(vi sum, int place)
     if (place == 3)
         return from_unorm((vi)widen_sum8((vs)sum), 16);
     vf exact = exact_fma_f(to_float(sum), splat_f(0x1p-23F), splat_f(MARKED_BIAS * 256 * 0x1p-23F));
-    return (vf)(((vi)exact + 0x1000) & ~0x1fff);
+    return round_normal_half_away(exact);
 }
 
 INLINE srgb_sum sum_srgb_footprint(const footprint *f, int place)

@@ -132,9 +132,6 @@ filter_any_floats(const footprint *prints, const tap_values *values, int count, 
 INLINE vf filter_floats(const footprint *prints, const tap_values *values, int count, int slices)
 {
     const vf *tap = values->tap;
-    vi unequal = ((vi)tap[0] ^ (vi)tap[1]) | ((vi)tap[0] ^ (vi)tap[2]) | ((vi)tap[0] ^ (vi)tap[3]);
-    if (count == 1 && !any(nonzero(unequal) | is_nan(tap[0]) | is_minus_zero(tap[0])))
-        return tap[0] + 0.0F; /* a flat area, such as what was only cleared; the addition flushes denormals */
     if (count == 1 && all(is_finite(tap[0] + tap[1] + tap[2] + tap[3]) & mask_not(is_minus_zero(tap[0]))))
         return sum_one_footprint(prints, values);
     return filter_any_floats(prints, values, count, slices, false);
@@ -193,31 +190,8 @@ INLINE vi half_pair(sampler_traits k, const vi words[4], int pair)
                 : small_float_as_half(words[0], 0) | small_float_as_half(words[0], 1) << 16;
 }
 
-/* Whether both halves of every tap are finite and not negative, and within four exponents of the same
- * half of the others. Alignment then loses nothing, and the plain sum is exact. */
-INLINE bool halves_are_alike(const vi taps[4])
-{
-    vs most = max_s(max_s((vs)taps[0], (vs)taps[1]), max_s((vs)taps[2], (vs)taps[3]));
-    vs least = min_s(min_s((vs)taps[0], (vs)taps[1]), min_s((vs)taps[2], (vs)taps[3]));
-    return !any(nonzero((vi)(((most - least) & 0xf000) | ((most | (most + 0x400)) & 0x8000))));
-}
-
-INLINE void write_alike_halves(vf *const out[2], int vector, const vi taps[4], const vf weights[4])
-{
-    vf values[4][2];
-    UNROLL
-    for (int tap = 0; tap < 4; tap++)
-        from_halves(values[tap], taps[tap]);
-    UNROLL
-    for (int i = 0; i < 2; i++)
-        if (out[i])
-            out[i][vector] =
-                round_half_away(exact_fma_f(values[0][i], weights[0], values[1][i] * weights[1]) +
-                                exact_fma_f(values[2][i], weights[2], values[3][i] * weights[3]));
-}
-
-static NOINLINE __attribute__((unused)) void write_any_halves(sampler_traits k, vf *const out[2], int vector,
-                                                              const footprint *prints, int count, int pair)
+INLINE void write_half_pair(sampler_traits k, vf *const out[2], int vector, const footprint *prints,
+                            int count, int pair)
 {
     tap_values values[2][MAX_FOOTPRINTS];
     for (int i = 0; i < count; i++) {
@@ -237,24 +211,9 @@ static NOINLINE __attribute__((unused)) void write_any_halves(sampler_traits k, 
 INLINE void write_halves(sampler_traits k, const channel_rows *rows, int vector, const footprint *prints,
                          int count)
 {
-    vf weights[4];
-    UNROLL
-    for (int tap = 0; tap < 4; tap++)
-        weights[tap] = to_float(prints->weight[tap]) * 0x1p-8F;
-    UNROLL
-    for (int pair = 0; pair < 2; pair++) {
-        vf *const out[2] = {rows->row[2 * pair], rows->row[2 * pair + 1]};
-        if (!out[0] && !out[1])
-            continue;
-        vi taps[4];
-        UNROLL
-        for (int tap = 0; tap < 4; tap++)
-            taps[tap] = half_pair(k, prints->words[tap], pair);
-        if (__builtin_expect(count == 1 && halves_are_alike(taps), 1))
-            write_alike_halves(out, vector, taps, weights);
-        else
-            write_any_halves(k, (vf *[]){out[0], out[1]}, vector, prints, count, pair);
-    }
+    for (int pair = 0; pair < 2; pair++)
+        if (rows->row[2 * pair] || rows->row[2 * pair + 1])
+            write_half_pair(k, &rows->row[2 * pair], vector, prints, count, pair);
 }
 
 #endif

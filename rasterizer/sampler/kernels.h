@@ -1,5 +1,6 @@
 /* The combinations of traits that get a kernel of their own. Each is the one sampling routine with
- * those traits constant. Binding takes the first that fits, and otherwise the generic kernel. */
+ * those traits constant. Binding takes one of linear.h, or else the first that fits, or else the generic
+ * kernel. */
 #ifndef GR_SAMPLER_KERNELS_H
 #define GR_SAMPLER_KERNELS_H
 
@@ -18,7 +19,7 @@ enum { ANY = -1 };
 /* clang-format on */
 
 #define KERNEL_ENUMERATOR(name, ...) KERNEL_##name,
-enum { KERNEL_GENERIC, KERNEL_ROWS, SAMPLER_KERNELS(KERNEL_ENUMERATOR) KERNEL_COUNT };
+enum { KERNEL_GENERIC, KERNEL_ROWS, KERNEL_CLAMPED_FLOATS, SAMPLER_KERNELS(KERNEL_ENUMERATOR) KERNEL_COUNT };
 
 /* A texture's traits, with those that a kernel fixes replaced. */
 static inline __attribute__((always_inline)) sampler_traits fix_traits(sampler_traits fixed,

@@ -1,7 +1,6 @@
 /* Placing the footprints of a linear lookup in rows (texture.h), where the margin does the wrapping.
  *
- * This runs in FLOAT_DOWN, where a product or a sum keeps its floor even if it is not exact.
- *
+ * This runs in FLOAT_DOWN.
  * All lanes of a footprint are in one level, whose sizes are then scalars. A vector gets a footprint in
  * every level that any of its lanes needs, and the other lanes have no share in it. */
 #ifndef GR_SAMPLER_ROW_PLACES_H
@@ -39,21 +38,18 @@ typedef struct placing {
     vi least; /* of the positions so far, which is INT32_MIN if one did not fit */
 } placing;
 
-/* Only a size that is not a power of two shows that a coordinate is floored before it is scaled. */
 INLINE vf row_coordinate(const placing *p, vf s, int axis)
 {
-    const float one = 1 << (COORD_BITS - 1);
-    if (p->k.wrap != ROWS_ANY)
-        return s;
-    return floor_f(saturate_f(p->repeats[axis] ? s - floor_f(s) : s) * one) * (1 / one);
+    return p->k.wrap == ROWS_ANY ? floor_coordinate(p->repeats[axis] ? max_f(s - floor_f(s), splat_f(0)) : s)
+                                 : s;
 }
 
 /* The first tap in the high half, and the second one's share in the byte below. */
 INLINE vi row_position(placing *p, vf coordinate, const row_level *level, int axis)
 {
-    vf position = exact_fma_f(coordinate, splat_f(level->scale[axis]), splat_f(-127.5F * 256));
+    vf position = fine_position(coordinate, splat_f(level->scale[axis]));
     if (p->k.wrap == ROWS_ANY ? !p->repeats[axis] : p->k.wrap == ROWS_CLAMP)
-        position = min_f(max_f(position, splat_f(0)), splat_f(level->last_center[axis]));
+        position = clamp_fine_position(position, splat_f(level->last_center[axis]));
     vi fixed = round_down_to_int(position);
     if (p->k.wrap == ROWS_REPEAT)
         p->least = min_i(p->least, fixed);

@@ -1,6 +1,6 @@
 /* Linear lookups in the usual formats of pictures and height maps. One short loop, chosen by the wrap,
  * places the footprints; another, chosen by the format, loads and sums them. */
-#include "rasterizer/sampler/rows.h"
+#include "rasterizer/sampler/linear.h"
 #include "rasterizer/sampler/point.h"
 #include "rasterizer/sampler/row_places.h"
 

@@ -3,8 +3,8 @@
 #include "rasterizer/sampler/filter_float.h"
 #include "rasterizer/sampler/footprint.h"
 #include "rasterizer/sampler/kernels.h"
+#include "rasterizer/sampler/linear.h"
 #include "rasterizer/sampler/lod.h"
-#include "rasterizer/sampler/rows.h"
 
 INLINE vi lod_at(const sampling *s, const vi *lods, int vector)
 {
@@ -179,6 +179,7 @@ static NOINLINE void sample_generic(const gr_bound_texture *texture, const gr_lo
 #ifdef GR_TRACE
 #define KERNEL_ENTRY(name, ...) sample_generic,
 #define sample_rows sample_generic
+#define sample_clamped_floats sample_generic
 #else
 #define KERNEL_ENTRY(name, ...) sample_##name,
 #define KERNEL_DEFINITION(name, ...) \
@@ -204,9 +205,18 @@ static void sample_rows(const gr_bound_texture *texture, const gr_lookup *lookup
 {
     (lookup->offset[0] | lookup->offset[1] ? sample_generic : gr_sample_rows)(texture, lookup, lods);
 }
+
+static void sample_clamped_floats(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *lods)
+{
+    if (lookup->offset[0] | lookup->offset[1])
+        (texture->traits.type == TEXEL_HALF ? sample_half_target : sample_float_target)(texture, lookup,
+                                                                                        lods);
+    else
+        gr_sample_float_target(texture, lookup, lods);
+}
 #endif
 
-static gr_sampler_kernel *const kernels[KERNEL_COUNT] = {sample_generic, sample_rows,
+static gr_sampler_kernel *const kernels[KERNEL_COUNT] = {sample_generic, sample_rows, sample_clamped_floats,
                                                          SAMPLER_KERNELS(KERNEL_ENTRY)};
 
 static NOINLINE void sample_mips(const gr_bound_texture *texture, const gr_lookup *lookup,

@@ -29,8 +29,9 @@ static gr_texture random_texture(uint64_t *seed, gr_format format, gr_texture_ki
     for (size_t i = 0; i <= gr_texture_bytes(&texture) / sizeof *data; i++)
         data[i] = test_random(seed) & mask;
     /* Flat and smooth textures take shortcuts, which depend on all the lanes of a vector. */
-    static const uint32_t varying_bits[] = {0, 0x0fff0fff, 0x1fff07ff, UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    uint32_t varies = varying_bits[below(seed, 6)], common = data[0] & 0x7fff7fff;
+    static const uint32_t varying_bits[] = {0,          0x007fffff, 0x0fff0fff, 0x1fff07ff,
+                                            UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    uint32_t varies = varying_bits[below(seed, 7)], common = data[0] & 0x7fff7fff;
     for (size_t i = 0; i <= gr_texture_bytes(&texture) / sizeof *data; i++)
         data[i] = (data[i] & varies) | (common & ~varies);
     return texture;
