@@ -55,9 +55,9 @@ instruction *gr_c_holder(instruction *x);
 const char *gr_c_mask(const c_printer *c, const instruction *region, bool with_helpers);
 
 void gr_c_lookup(c_printer *c, instruction *x);
-/* Prints the next instructions as one call, if they are shadow lookups that differ only in their offsets.
- * Returns how many they are. */
-int gr_c_comparisons(c_printer *c, instruction *const *next, int available);
+/* Prints the next instructions as one call, if they are shadow lookups or fetches around the own pixel
+ * that differ only in their offsets. Returns how many they are. */
+int gr_c_joined_lookups(c_printer *c, instruction *const *next, int available);
 void gr_c_discard(c_printer *c, const instruction *x);
 void gr_c_report(c_printer *c, const instruction *x);
 

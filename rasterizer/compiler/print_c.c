@@ -227,7 +227,7 @@ static void print_block(c_printer *c, const block *b)
 {
     instruction_list order = c->to == TARGET_LANES && is_wide(b) ? b->scheduled : b->instructions;
     for (int i = 0; i < order.count;) {
-        int joined = gr_c_comparisons(c, order.items + i, order.count - i);
+        int joined = gr_c_joined_lookups(c, order.items + i, order.count - i);
         if (!joined && order.items[i]->is.live)
             print_instruction(c, order.items[i]);
         i += larger(joined, 1);

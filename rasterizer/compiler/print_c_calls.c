@@ -1,8 +1,12 @@
 /* C for what reaches outside a shader: the sampler, the live mask and the tracer. */
 #include "rasterizer/compiler/c_printer.h"
 #include <ctype.h>
+#include <stdlib.h>
 
-enum { MAX_JOINED_COMPARISONS = 64 }; /* as gr_compare_around has it */
+enum {
+    MAX_JOINED_COMPARISONS = 64, /* as gr_compare_around has it */
+    MIN_JOINED_FETCHES = 4,      /* fewer are faster one by one */
+};
 
 /* A pointer to the operand's vectors. A batch-wide call may first need a row filled. */
 static const char *argument(c_printer *c, const instruction *lookup, int index)
@@ -148,25 +152,46 @@ static bool compares_beside(const instruction *x, const instruction *first)
            memcmp(x->operands.items, first->operands.items, LOOKUP_OPERANDS * sizeof(instruction *)) == 0;
 }
 
-int gr_c_comparisons(c_printer *c, instruction *const *next, int available)
+/* Whether x reads a neighbour of the fragment's pixel, from the same texture as `first`. */
+static bool fetches_beside(const instruction *x, const instruction *first)
 {
+    return x->op == OP_FETCH_OWN && x->is.wide && x->texture == first->texture &&
+           x->is.feeds_derivative == first->is.feeds_derivative && abs(x->offset[0]) <= 1 &&
+           abs(x->offset[1]) <= 1;
+}
+
+static bool repeats_offset(instruction *const *taps, int index)
+{
+    for (int i = 0; i < index; i++)
+        if (memcmp(taps[i]->offset, taps[index]->offset, sizeof taps[i]->offset) == 0)
+            return true;
+    return false;
+}
+
+int gr_c_joined_lookups(c_printer *c, instruction *const *next, int available)
+{
+    bool fetches = next[0]->op == OP_FETCH_OWN;
     int count = 0;
-    while (count < available && count < MAX_JOINED_COMPARISONS && next[0]->op == OP_SAMPLE_LOD &&
-           compares_beside(next[count], next[0]))
+    while (count < available && count < MAX_JOINED_COMPARISONS && is_lookup(next[0]) &&
+           (fetches ? fetches_beside : compares_beside)(next[count], next[0]) && !repeats_offset(next, count))
         count++;
-    if (count < 2)
+    if (count < (fetches ? MIN_JOINED_FETCHES : 2))
         return 0;
     gr_c_end_segment(c);
     text taps = {0};
     for (int i = 0; i < count; i++) {
         declare_channels(c, next[i], true);
-        gr_print(&taps, "{{%d, %d}, %s}, ", next[i]->offset[0], next[i]->offset[1],
-                 gr_c_row(next[i]->channels[0]));
+        gr_print(&taps, "{{%d, %d}, {", next[i]->offset[0], next[i]->offset[1]);
+        for (int channel = 0; channel < 4; channel++)
+            gr_print(&taps, "%s%s",
+                     has_live_channel(next[i], channel) ? gr_c_row(next[i]->channels[channel]) : "NULL",
+                     channel < 3 ? ", " : "}}, ");
     }
     open_lookup(c, next[0], true);
     gr_c_line(c, true,
-              gr_string("    gr_compare_around(gr_batch->textures[%d], &gr_read, (gr_offset_tap[]){%s}, %d);",
-                        next[0]->texture->index, contents(&taps), count));
+              gr_string("    gr_%s_around(gr_batch->textures[%d], &gr_read, (gr_offset_tap[]){%s}, %d%s);",
+                        fetches ? "fetch" : "compare", next[0]->texture->index, contents(&taps), count,
+                        fetches ? ", gr_batch->places" : ""));
     gr_c_line(c, true, "}");
     return count;
 }

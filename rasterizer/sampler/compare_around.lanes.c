@@ -221,7 +221,7 @@ static uint64_t choose_cell(cell *c, const gr_offset_tap *taps, uint64_t pending
     EACH_MEMBER (i, pending) {
         int x = taps[i].offset[0] - c->corner[0], y = taps[i].offset[1] - c->corner[1];
         if (y < CELL_TAPS && x < CELL_TAPS && !c->out[y][x]) {
-            c->out[y][x] = taps[i].out;
+            c->out[y][x] = taps[i].out[0];
             chosen |= (uint64_t)1 << i;
         }
     }
@@ -245,7 +245,7 @@ void gr_compare_around(const gr_bound_texture *texture, const gr_lookup *lookup,
         gr_lookup single = *lookup;
         single.vectors = rest;
         EACH_MEMBER (i, chosen) {
-            single.out[0] = taps[i].out;
+            single.out[0] = taps[i].out[0];
             single.offset[0] = taps[i].offset[0];
             single.offset[1] = taps[i].offset[1];
             gr_sample_lod(texture, &single);

@@ -20,8 +20,9 @@ typedef struct word_rows {
 INLINE void find_word_rows(word_rows *rows, const gr_bound_texture *t, const gr_lookup *lookup)
 {
     *rows = (word_rows){0};
-    for (int place = 0; place < t->traits.channels; place++)
-        if (lookup->out[t->order[place]])
+    UNROLL
+    for (int place = 0; place < 4; place++)
+        if (place < t->traits.channels && lookup->out[t->order[place]])
             rows->word[place >> t->places_per_word_shift] = (vi *)lookup->out[t->order[place]];
 }
 
@@ -42,6 +43,7 @@ INLINE void place_fetch(point_places *places, int vector, const gr_bound_texture
 }
 
 #define gr_decode_word GR_IN_VARIANT(gr_decode_word)
+#define gr_decode_rows GR_IN_VARIANT(gr_decode_rows)
 #define gr_read_points GR_IN_VARIANT(gr_read_points)
 #define gr_write_missing_channels GR_IN_VARIANT(gr_write_missing_channels)
 
@@ -50,6 +52,8 @@ void gr_read_points(const gr_bound_texture *texture, const gr_lookup *lookup, po
                     bool border);
 /* Decodes the channels of one word. The words may lie in the row of the last. */
 void gr_decode_word(const gr_bound_texture *texture, const gr_lookup *lookup, const vi *words, int word);
+/* Completes a lookup whose words all wait in their rows. */
+void gr_decode_rows(const gr_bound_texture *texture, const gr_lookup *lookup);
 /* Channels that the format lacks are 0, and alpha 1. */
 void gr_write_missing_channels(const gr_bound_texture *texture, const gr_lookup *lookup);
 

@@ -72,6 +72,22 @@ void gr_write_missing_channels(const gr_bound_texture *texture, const gr_lookup 
             lookup->out[channel][vector] = splat_f(channel == 3 ? 1 : 0);
 }
 
+INLINE void decode_rows(const word_rows *rows, const gr_bound_texture *t, const gr_lookup *lookup)
+{
+    for (int word = 0; t->traits.type != TEXEL_FLOAT && word < 4; word++)
+        if (rows->word[word])
+            gr_decode_word(t, lookup, rows->word[word], word);
+    if (t->traits.channels < 4)
+        gr_write_missing_channels(t, lookup);
+}
+
+void gr_decode_rows(const gr_bound_texture *texture, const gr_lookup *lookup)
+{
+    word_rows rows;
+    find_word_rows(&rows, texture, lookup);
+    decode_rows(&rows, texture, lookup);
+}
+
 INLINE vm leaves_pane(vi offset, uint32_t of)
 {
     return lt_i(splat_i(LANES - 1), offset ^ (int32_t)of);
@@ -136,17 +152,12 @@ void gr_read_points(const gr_bound_texture *texture, const gr_lookup *lookup, po
         read_rows(&rows, texture, places, outside);
     else if (!places->sorted)
         sort_places(places);
-    for (int word = 0; word < 4; word++) {
-        if (!rows.word[word])
-            continue;
-        if (tiles)
+    for (int word = 0; tiles && word < 4; word++)
+        if (rows.word[word])
             read_plane(rows.word[word], plane_of(texture, word), places, vectors, outside[word]);
-        if (texture->traits.type != TEXEL_FLOAT)
-            gr_decode_word(texture, lookup, rows.word[word], word);
-    }
+    decode_rows(&rows, texture, lookup);
     if (texture->traits.channels == 4)
         return;
-    gr_write_missing_channels(texture, lookup);
     EACH_MEMBER (vector, !border && lookup->out[3] && !places->all_inside ? vectors : 0)
         lookup->out[3][vector] = select_f(places->outside[vector], splat_f(0), splat_f(1));
 }

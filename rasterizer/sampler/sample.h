@@ -42,7 +42,7 @@ typedef struct gr_fetch_memo {
 
 typedef struct gr_offset_tap {
     int offset[2]; /* from -8 to 7 */
-    vf *out;
+    vf *out[4];
 } gr_offset_tap;
 
 /* A set of vectors, or of anything else, is the bits of a uint64_t. */
@@ -69,6 +69,7 @@ INLINE uint64_t live_vectors(const gr_lookup *lookup)
 #define gr_fetch GR_IN_VARIANT(gr_fetch)
 #define gr_fetch_first GR_IN_VARIANT(gr_fetch_first)
 #define gr_fetch_again GR_IN_VARIANT(gr_fetch_again)
+#define gr_fetch_around GR_IN_VARIANT(gr_fetch_around)
 #define gr_fetch_own GR_IN_VARIANT(gr_fetch_own)
 #define gr_texture_size GR_IN_VARIANT(gr_texture_size)
 
@@ -89,6 +90,9 @@ void gr_fetch_again(const gr_bound_texture *texture, const gr_lookup *lookup, gr
  * from `first`. It takes no coordinates. */
 void gr_fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const gr_places *places,
                   int first);
+/* Several of those for a whole batch, at different offsets from -1 to 1. */
+void gr_fetch_around(const gr_bound_texture *texture, const gr_lookup *lookup, const gr_offset_tap *taps,
+                     int count, const gr_places *places);
 void gr_texture_size(int32_t size[3], const gr_bound_texture *texture, int level);
 
 #endif

@@ -131,6 +131,15 @@ static void scatter_taps(probe *p, uint64_t *seed)
         p->around[i / 2][i % 2] = below(seed, 2 * reach + 1) - reach;
 }
 
+static void choose_neighbors(probe *p, uint64_t *seed)
+{
+    p->call = PROBE_NEIGHBORS;
+    for (int i = 0, tap = below(seed, 9), step = 1 + below(seed, 2); i < 4; i++, tap = (tap + step) % 9) {
+        p->around[i][0] = tap % 3 - 1;
+        p->around[i][1] = tap / 3 - 1;
+    }
+}
+
 static void check_same(const probe *p, const probe *expected, const stored_texture *stored, int variant)
 {
     for (int channel = 0; channel < 4; channel++)
@@ -163,6 +172,8 @@ static void check_texture(uint64_t *seed, gr_texture texture, bool garbage, bool
         random_probe(&input, seed, &texture, garbage);
         if (sampler.compare && texture.kind == GR_TEXTURE_2D && round % 2)
             scatter_taps(&input, seed);
+        if (input.call == PROBE_OWN && round % 2)
+            choose_neighbors(&input, seed);
         probe expected = input;
         CHECK(sample_probe(&stored[0], sampler, GR_VARIANT_TRACE, &expected));
         for (int storage = 0; storage < 2; storage++) {

@@ -14,7 +14,8 @@ typedef enum probe_call {
     PROBE_GRAD,
     PROBE_FETCH,
     PROBE_OWN,
-    PROBE_AROUND /* each channel is a comparison, at its own offset */
+    PROBE_NEIGHBORS, /* each channel is an own fetch, at its own offset */
+    PROBE_AROUND     /* each channel is a comparison, at its own offset */
 } probe_call;
 
 typedef union probe_row {

@@ -1,7 +1,7 @@
 #include "tests/sampler/probe.h"
 #include "rasterizer/sampler/point.h"
 
-static void fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, const probe *p, int first)
+static gr_places places_of(const probe *p)
 {
     gr_places places = {.tile_x = p->tile[0], .tile_y = p->tile[1]};
     memcpy(places.quad, p->quad, sizeof p->quad);
@@ -14,29 +14,42 @@ static void fetch_own(const gr_bound_texture *texture, const gr_lookup *lookup, 
     places.consecutive = true;
     for (int quad = 0; quad < PROBE_LANES / 4; quad++)
         places.consecutive &= p->quad[quad] == p->quad[0] + 4 * quad;
-    gr_fetch_own(texture, lookup, &places, first);
+    return places;
 }
 
-/* The traced variant makes separate lookups, to be compared with. */
-static void compare_around(const gr_bound_texture *texture, const gr_lookup *lookup, probe *p, int first)
+/* The traced variant makes separate lookups, to be compared with. So does a fetch for part of a batch. */
+static void read_around(const gr_bound_texture *texture, const gr_lookup *lookup, probe *p, int first)
 {
-    gr_offset_tap taps[4];
-    for (int i = 0; i < 4; i++)
-        taps[i] = (gr_offset_tap){{p->around[i][0], p->around[i][1]}, (vf *)&p->out[i] + first};
+    bool fetches = p->call == PROBE_NEIGHBORS;
+    const gr_places places = places_of(p);
+    gr_offset_tap taps[4] = {0};
+    for (int i = 0; i < 4; i++) {
+        memcpy(taps[i].offset, p->around[i], sizeof taps[i].offset);
+        taps[i].out[fetches ? i : 0] = (vf *)&p->out[i] + first;
+    }
     gr_lookup shared = {lookup->count,
                         lookup->vectors,
                         lookup->live,
                         {lookup->coord[0], lookup->coord[1]},
                         .reference = lookup->reference};
-#ifdef GR_TRACE
+#ifndef GR_TRACE
+    if (!fetches) {
+        gr_compare_around(texture, &shared, taps, 4);
+        return;
+    }
+    if (!p->one_by_one) {
+        gr_fetch_around(texture, &shared, taps, 4, &places);
+        return;
+    }
+#endif
     for (int i = 0; i < 4; i++) {
         memcpy(shared.offset, taps[i].offset, sizeof shared.offset);
-        shared.out[0] = taps[i].out;
-        gr_sample_lod(texture, &shared);
+        memcpy(shared.out, taps[i].out, sizeof shared.out);
+        if (fetches)
+            gr_fetch_own(texture, &shared, &places, first);
+        else
+            gr_sample_lod(texture, &shared);
     }
-#else
-    gr_compare_around(texture, &shared, taps, 4);
-#endif
 }
 
 /* Follows a fetch of no channels from a target of this size with one plane. */
@@ -76,10 +89,11 @@ static void look_up(const gr_bound_texture *texture, probe *p, int first, int co
     for (int channel = 0; channel < 4; channel++)
         lookup.out[channel] = p->unused >> channel & 1 ? NULL : (vf *)&p->out[channel] + first;
 
-    if (p->call == PROBE_AROUND)
-        compare_around(texture, &lookup, p, first);
+    const gr_places places = places_of(p);
+    if (p->call == PROBE_AROUND || p->call == PROBE_NEIGHBORS)
+        read_around(texture, &lookup, p, first);
     else if (p->call == PROBE_OWN)
-        fetch_own(texture, &lookup, p, first);
+        gr_fetch_own(texture, &lookup, &places, first);
     else if (p->call == PROBE_FETCH && p->again && texture->traits.kind == GR_TEXTURE_2D && !lookup.lod &&
              !(p->offset[0] | p->offset[1]))
         fetch_again(texture, &lookup);
