@@ -197,7 +197,9 @@ INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_
     vm doubtful = mask_none();
     quad = whole ? &first : quad;                          /* which no store can change */
     load_texels(stored, format, write->tile, quad, whole); /* compiled out where unused */
-#if LANES > 4
+#if LANES == 4
+    (void)prepared;
+#else
     if (has_half_step(format_id, kind) && (kind == ADD || kind == ADD_RGB) && whole)
         return add_halves_in_place(write->tile + first,
                                    (vf[4]){color[0], color[1], color[2], kind == ADD ? color[3] : splat_f(0)},
