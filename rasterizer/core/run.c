@@ -123,7 +123,7 @@ static bool load(gr_run *run, gr_error *err)
         max_tiles = max_int(max_tiles, run->plans[i].tiles_x * run->plans[i].tiles_y);
     }
     run->scheduler = gr_scheduler_create(run->ctx, max_tiles);
-    return (run->scheduler && gr_find_local_passes(run->plans, frame)) ||
+    return (run->scheduler && gr_find_dependencies(run->plans, frame)) ||
            gr_fail(err, GR_ERROR_MEMORY, "no memory to load the frame");
 }
 

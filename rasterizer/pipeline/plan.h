@@ -66,15 +66,16 @@ typedef struct gr_pass_plan {
     int width, height, tiles_x, tiles_y, samples;
     gr_draw_plan *draws; /* those that can have an effect */
     int draw_count;
-    int local_passes;             /* how many before it may be drawn with it, a tile at a time */
+    uint32_t depends;             /* bit k: the pass k + 1 before it must come first */
+    uint32_t depends_from_afar;   /* likewise, and not only in the same tile */
     const struct gr_trial *trial; /* as in its draws */
 } gr_pass_plan;
 
 /* storage is indexed by gr_texture.index. Returns false if memory ran out; the plan, which must
  * start zeroed, is to be released either way. */
 bool gr_plan_pass(gr_pass_plan *plan, const gr_pass *pass, const gr_storage *storage);
-/* Sets local_passes in the plans of a whole frame. Returns false if memory ran out. */
-bool gr_find_local_passes(gr_pass_plan *plans, const gr_frame *frame);
+/* Sets the dependencies in the plans of a whole frame. Returns false if memory ran out. */
+bool gr_find_dependencies(gr_pass_plan *plans, const gr_frame *frame);
 void gr_plan_release(gr_pass_plan *plan);
 
 static inline uint32_t *attachment_tile(const gr_attachment *attachment, int sample, int tile_x, int tile_y)

@@ -1,6 +1,7 @@
 /* Passes run as waves: bin chunks until they fill a budget, then draw the tiles that they touch.
  * The budget bounds memory for any number of primitives, and keeps the bins in cache. A wave takes in
- * further passes for as long as each tile needs only itself from the earlier ones. */
+ * further passes in chains: within a chain a tile needs only itself from the earlier passes, and so runs
+ * them all while it is in cache. Chains do not depend on each other. */
 #include "rasterizer/pipeline/schedule.h"
 #include "rasterizer/pipeline/bins.h"
 #include <stdatomic.h>
@@ -12,6 +13,7 @@ enum {
     WAVE_PASSES = 16,
     WAVE_BYTES = 6 << 20,
     WAVE_BYTES_PER_THREAD = 1 << 20,
+    WAVE_TILES_PER_THREAD = 32, /* enough to keep the threads busy without another chain */
     CHUNK_PLACEMENTS = 1 << 21, /* at most, if every primitive covers every tile */
     SMALLEST_CHUNK = 256,
 };
@@ -27,13 +29,27 @@ typedef struct binned_chunk {
     size_t first_bin, end_bin;
 } binned_chunk;
 
+/* What a wave has for one tile of one of its passes. */
+typedef struct slot {
+    const gr_bin *bins;
+    size_t primitives;
+} slot;
+
+/* A tile of one chain, whose passes are numbered within the wave. */
+typedef struct job {
+    int tile;
+    uint8_t first, end;
+    uint8_t rank; /* lower with more primitives */
+} job;
+
 struct gr_scheduler {
     gr_context *ctx;
     int threads, max_tiles;
     gr_worker *workers;
-    const gr_bin **bins; /* of the wave, by tile and then by pass */
-    bool *started;       /* by tile: it has had its part of the wave's first pass before */
-    int *jobs;           /* tiles */
+    slot *slots;                   /* by pass and then by tile */
+    const gr_pass_plan **begun;    /* by tile: the last pass that a wave left unfinished there */
+    job *unsorted_jobs, *jobs;
+    bool continues_chain[WAVE_PASSES];
 
     const gr_stages *stages;
     int variant;
@@ -68,10 +84,12 @@ gr_scheduler *gr_scheduler_create(gr_context *ctx, int max_tiles)
     s->max_tiles = max_tiles;
     size_t worker_bytes = (size_t)gr_context_threads(ctx) * sizeof *s->workers;
     s->workers = aligned_alloc(_Alignof(gr_worker), worker_bytes);
-    s->bins = (const gr_bin **)calloc((size_t)max_tiles * WAVE_PASSES, sizeof *s->bins);
-    s->started = calloc((size_t)max_tiles, sizeof *s->started);
-    s->jobs = calloc((size_t)max_tiles + 1, sizeof *s->jobs);
-    if (!s->workers || !s->bins || !s->started || !s->jobs) {
+    size_t max_jobs = (size_t)max_tiles + WAVE_TILES_PER_THREAD * (size_t)gr_context_threads(ctx);
+    s->slots = calloc((size_t)max_tiles * WAVE_PASSES, sizeof *s->slots);
+    s->begun = (const gr_pass_plan **)calloc((size_t)max_tiles, sizeof *s->begun);
+    s->unsorted_jobs = calloc(max_jobs, sizeof *s->jobs);
+    s->jobs = calloc(max_jobs, sizeof *s->jobs);
+    if (!s->workers || !s->slots || !s->begun || !s->unsorted_jobs || !s->jobs) {
         gr_scheduler_destroy(s);
         return NULL;
     }
@@ -97,8 +115,9 @@ void gr_scheduler_destroy(gr_scheduler *scheduler)
     for (int i = 0; i < scheduler->threads; i++)
         gr_release_worker(&scheduler->workers[i]);
     free(scheduler->workers);
-    free((void *)scheduler->bins);
-    free(scheduler->started);
+    free(scheduler->slots);
+    free((void *)scheduler->begun);
+    free(scheduler->unsorted_jobs);
     free(scheduler->jobs);
     free(scheduler);
 }
@@ -106,6 +125,11 @@ void gr_scheduler_destroy(gr_scheduler *scheduler)
 static uint32_t min_u32(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
+}
+
+static int tiles_of(const gr_pass_plan *pass)
+{
+    return pass->tiles_x * pass->tiles_y;
 }
 
 /* Large chunks shade fewer vertices twice; small ones give every thread work. */
@@ -118,7 +142,7 @@ static uint32_t chunk_size(const gr_scheduler *s, const gr_pass_plan *pass)
     uint32_t size = share > CHUNK_PRIMITIVES ? CHUNK_PRIMITIVES
                     : share < SMALLEST_CHUNK ? SMALLEST_CHUNK
                                              : (uint32_t)share;
-    return min_u32(size, CHUNK_PLACEMENTS / (uint32_t)(pass->tiles_x * pass->tiles_y));
+    return min_u32(size, CHUNK_PLACEMENTS / (uint32_t)tiles_of(pass));
 }
 
 gr_chunk gr_cut_chunk(gr_chunk *chunk, uint32_t size)
@@ -175,13 +199,28 @@ static void bin_chunks(void *user, size_t task, int thread)
     }
 }
 
+/* The wave has `taken` passes so far, of which the last `chained` are one chain. */
+static bool may_continue_chain(const gr_pass_plan *pass, int taken, int chained)
+{
+    uint32_t wave = (1U << taken) - 1;
+    return chained && pass->width == pass[-1].width && pass->height == pass[-1].height &&
+           !(pass->depends_from_afar & wave) && !((pass->depends & wave) >> chained);
+}
+
 /* Lists the chunks that a wave may take, from s->chunks[0]. */
 static void cut_wave(gr_scheduler *s, const gr_pass_plan *end)
 {
     cursor *at = s->chunks, *full = s->chunks + WAVE_CHUNKS;
-    for (int taken = 0; at < full && at->pass < end && taken < WAVE_PASSES && taken <= at->pass->local_passes;
-         taken++) {
+    for (int taken = 0, chained = 0, tiles = 0; at < full && at->pass < end && taken < WAVE_PASSES;
+         taken++, chained++) {
         const gr_pass_plan *pass = at->pass;
+        s->continues_chain[taken] = may_continue_chain(pass, taken, chained);
+        if (!s->continues_chain[taken]) {
+            if (pass->depends & ((1U << taken) - 1) || tiles >= WAVE_TILES_PER_THREAD * s->threads)
+                break;
+            tiles += tiles_of(pass);
+            chained = 0;
+        }
         uint32_t size = chunk_size(s, pass);
         if (!at->chunk.draw)
             at->chunk.draw = pass->draws;
@@ -203,41 +242,76 @@ static void bin_wave(gr_scheduler *s)
     s->end = s->chunks + (s->next_chunk < s->chunk_count ? s->next_chunk : s->chunk_count);
 }
 
+static slot *slots_of(const gr_scheduler *s, ptrdiff_t pass_in_wave)
+{
+    return s->slots + pass_in_wave * s->max_tiles;
+}
+
+static void link_bins(gr_scheduler *s)
+{
+    for (size_t chunk = (size_t)(s->end - s->chunks); chunk-- > 0;) {
+        const binned_chunk *binned = &s->binned[chunk];
+        gr_bin *bins = s->workers[binned->thread].bins.items;
+        slot *slots = slots_of(s, s->chunks[chunk].pass - s->chunks->pass);
+        for (size_t i = binned->first_bin; i < binned->end_bin; i++) {
+            slot *to = &slots[bins[i].tile];
+            bins[i].next = to->bins;
+            *to = (slot){&bins[i], to->primitives + (size_t)bins[i].count};
+        }
+    }
+}
+
+/* Tiles with the most primitives come first, so that no thread is left alone with a long one. */
+static size_t list_jobs(gr_scheduler *s, int passes)
+{
+    size_t count = 0, starts[64 + 1] = {0};
+    for (int first = 0, end = 1; first < passes; first = end++) {
+        while (end < passes && s->continues_chain[end])
+            end++;
+        const gr_pass_plan *pass = s->chunks->pass + first;
+        for (int tile = 0; tile < tiles_of(pass); tile++) {
+            uint64_t primitives = 0;
+            for (int i = first; i < end; i++)
+                primitives += slots_of(s, i)[tile].primitives;
+            if (!primitives && pass == s->end->pass)
+                continue;
+            int rank = __builtin_clzll(primitives | 1);
+            s->unsorted_jobs[count++] = (job){tile, (uint8_t)first, (uint8_t)end, (uint8_t)rank};
+            starts[rank + 1]++;
+        }
+    }
+    for (int rank = 1; rank < 64; rank++)
+        starts[rank] += starts[rank - 1];
+    for (size_t i = 0; i < count; i++)
+        s->jobs[starts[s->unsorted_jobs[i].rank]++] = s->unsorted_jobs[i];
+    return count;
+}
+
 /* A tile is cleared when a pass first draws in it, while it is in cache, or else when that pass ends. */
-static void draw_tile(void *user, size_t job, int thread)
+static void draw_tile(void *user, size_t index, int thread)
 {
     (void)thread;
     const gr_scheduler *s = user;
-    int tile = s->jobs[job];
-    const gr_bin **bins = s->bins + (size_t)tile * WAVE_PASSES;
-    for (const gr_pass_plan *pass = s->chunks->pass; pass <= s->end[-1].pass; pass++, bins++) {
-        bool ends = pass < s->end->pass;
-        if (!*bins && !ends)
-            break;
-        s->stages->draw_tile(pass, &(gr_tile_job){tile, *bins, .clear = !s->started[tile], .resolve = ends},
-                             s->variant);
-        s->started[tile] = !ends;
-        *bins = NULL;
+    const job *j = &s->jobs[index];
+    for (int i = j->first; i < j->end; i++) {
+        const gr_pass_plan *pass = s->chunks->pass + i;
+        gr_tile_job work = {j->tile, slots_of(s, i)[j->tile].bins, .clear = s->begun[j->tile] != pass,
+                            .resolve = pass < s->end->pass};
+        if (work.bins || work.resolve)
+            s->stages->draw_tile(pass, &work, s->variant);
     }
 }
 
 static void draw_wave(gr_scheduler *s)
 {
-    const gr_pass_plan *first = s->chunks->pass;
-    for (size_t chunk = (size_t)(s->end - s->chunks); chunk-- > 0;) {
-        const binned_chunk *binned = &s->binned[chunk];
-        gr_bin *bins = s->workers[binned->thread].bins.items;
-        const gr_bin **heads = s->bins + (s->chunks[chunk].pass - first);
-        for (size_t i = binned->first_bin; i < binned->end_bin; i++) {
-            bins[i].next = heads[(size_t)bins[i].tile * WAVE_PASSES];
-            heads[(size_t)bins[i].tile * WAVE_PASSES] = &bins[i];
-        }
-    }
-    size_t jobs = 0;
-    for (int tile = 0; tile < first->tiles_x * first->tiles_y; tile++)
-        if (first < s->end->pass || s->bins[(size_t)tile * WAVE_PASSES])
-            s->jobs[jobs++] = tile;
-    gr_parallel(s->ctx, jobs, draw_tile, s);
+    const gr_pass_plan *first = s->chunks->pass, *last = s->end[-1].pass;
+    link_bins(s);
+    gr_parallel(s->ctx, list_jobs(s, (int)(last - first) + 1), draw_tile, s);
+    for (int tile = 0; last == s->end->pass && tile < tiles_of(last); tile++)
+        if (slots_of(s, last - first)[tile].bins)
+            s->begun[tile] = last;
+    for (const gr_pass_plan *pass = first; pass <= last; pass++)
+        memset(slots_of(s, pass - first), 0, (size_t)tiles_of(pass) * sizeof(slot));
 }
 
 const gr_pass_plan *gr_execute_passes(gr_scheduler *scheduler, const gr_pass_plan *passes, int count,
@@ -247,7 +321,7 @@ const gr_pass_plan *gr_execute_passes(gr_scheduler *scheduler, const gr_pass_pla
     scheduler->stages = stages[variant];
     scheduler->variant = variant;
     scheduler->out_of_memory = NULL;
-    memset(scheduler->started, false, (size_t)scheduler->max_tiles);
+    memset((void *)scheduler->begun, 0, (size_t)scheduler->max_tiles * sizeof *scheduler->begun);
     for (cursor *start = scheduler->chunks, next = {passes}; next.pass < passes + count;
          next = *scheduler->end) {
         *start = next;

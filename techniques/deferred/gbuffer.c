@@ -1,4 +1,5 @@
 #include "techniques/deferred/gbuffer.h"
+#include "techniques/shared/upload.h"
 
 GR_SHADER(deferred_ambient);
 
@@ -109,7 +110,7 @@ gr_draw *gr_draw_from_gbuffer(gr_recorder *rec, gr_pass *pass, const gr_gbuffer 
     gr_offer_texture(draw, "gbuffer_normal", gbuffer->normal, GR_NEAREST_CLAMP);
     gr_offer_texture(draw, "gbuffer_material", gbuffer->material, GR_NEAREST_CLAMP);
     /* A sampler needs a texture even if it goes unread. */
-    gr_offer_texture(draw, "palette", gbuffer->palette ? gbuffer->palette : gbuffer->material,
+    gr_offer_texture(draw, "palette", gbuffer->palette ? gbuffer->palette : gr_upload_map(rec, NULL),
                      GR_NEAREST_CLAMP);
     int32_t encoding = (int32_t)gbuffer->encoding, use_palette = gbuffer->palette != NULL;
     GR_OFFER(draw, "normal_encoding", encoding);

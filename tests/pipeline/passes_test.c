@@ -1,9 +1,11 @@
-/* Passes that a tile runs one after another give what they would one at a time. */
+/* Passes that share a wave give what they would one at a time. */
 #include "tests/pipeline/canvas.h"
 
-enum { WIDTH = 200, HEIGHT = 70, IMAGES = 3, PASSES = 60 };
+enum { WIDTH = 200, HEIGHT = 70, IMAGES = 6, PASSES = 120 };
 
 typedef float row[WIDTH];
+
+static const int widths[IMAGES] = {WIDTH, WIDTH, WIDTH, 90, 90, 130};
 
 /* Small triangles that add nothing, but end a wave within the pass. */
 static void add_ballast(gr_canvas *c, uint32_t instances)
@@ -15,7 +17,7 @@ static void add_ballast(gr_canvas *c, uint32_t instances)
 
 static void add_step(gr_canvas *c, gr_texture *const *images, row *expected, uint64_t *seed)
 {
-    int to = (int)(test_random(seed) % IMAGES), from = (to + 1 + (int)(test_random(seed) % 2)) % IMAGES;
+    int to = (int)(test_random(seed) % IMAGES), from = (to + 1 + (int)(test_random(seed) % (IMAGES - 1))) % IMAGES;
     bool beside = test_random(seed) % 5 == 0, clear = test_random(seed) % 4 != 0;
     float value = (float)(test_random(seed) % 9);
     c->pass = gr_add_pass(c->frame, &(gr_pass_desc){.color = {{{images[to]}, clear}}});
@@ -25,7 +27,7 @@ static void add_step(gr_canvas *c, gr_texture *const *images, row *expected, uin
     if (test_random(seed) % 30 == 0)
         add_ballast(c, 150000);
     const float *source = expected[from];
-    for (int x = 0; x < WIDTH; x++) {
+    for (int x = 0; x < widths[to]; x++) {
         float read = beside ? (x > 0 ? source[x - 1] : 0) + (x < WIDTH - 1 ? source[x + 1] : 0) : source[x];
         expected[to][x] = (clear ? 0 : expected[to][x]) + (read + value);
     }
@@ -40,15 +42,18 @@ TEST(each_pass_reads_what_the_passes_before_it_left)
         row expected[IMAGES] = {0};
         for (int i = 1; i < IMAGES; i++)
             images[i] =
-                gr_add_texture(c.frame, &(gr_texture){NULL, GR_TEXTURE_2D, GR_FORMAT_R32F, WIDTH, HEIGHT});
+                gr_add_texture(c.frame, &(gr_texture){NULL, GR_TEXTURE_2D, GR_FORMAT_R32F, widths[i], HEIGHT});
         for (int pass = 0; pass < PASSES; pass++)
             add_step(&c, images, expected, &seed);
+        gr_context *ctx = gr_context_create(&(gr_context_desc){.threads = (int)round}, NULL);
+        gr_canvas_run(&c, ctx);
         for (int image = 0; image < IMAGES; image++) {
             canvas_texel *stored = gr_canvas_read(&c, (gr_view){images[image]}, 0);
-            FOR_PIXELS(c)
-            CHECK_NEAR(stored[i][0], expected[image][x], 0);
+            for (int i = 0; i < widths[image] * HEIGHT; i++)
+                CHECK_NEAR(stored[i][0], expected[image][i % widths[image]], 0);
         }
         gr_canvas_destroy(&c);
+        gr_context_destroy(ctx);
     }
 }
 
