@@ -37,13 +37,10 @@ INLINE gr_group load_group(const gr_tile *t, vi where)
     return (gr_group){where >> LANE_SHIFT, PLANE_X(where) + t->x, PLANE_Y(where) + t->y};
 }
 
-/* Multiplies, and turns four vectors that hold a pixel of each quad into four of whole quads. */
-INLINE void to_pixel_order(void *out, const vf values[4], const vf factors[4])
+/* Turns four vectors that hold a pixel of each quad into four of whole quads. */
+INLINE void to_pixel_order(void *out, const vf values[4])
 {
-    vi rows[4];
-    UNROLL
-    for (int i = 0; i < 4; i++)
-        rows[i] = (vi)(values[i] * factors[i]);
+    vi rows[4] = {(vi)values[0], (vi)values[1], (vi)values[2], (vi)values[3]};
     transpose_quads(rows);
     UNROLL
     for (int i = 0; i < 4; i++)
@@ -60,28 +57,48 @@ INLINE wide widen(vf a)
     return (wide){{low_d(a), high_d(a)}};
 }
 
-/* The sums, in units, at a sample `position` of each pixel. x and y are the steps to the quad's centre. */
-INLINE void evaluate(vf out[4], vf a, vf b, wide c, wide x, wide y, const uint8_t position[2])
+/* The sum at the centre of a quad, and the steps for a sixteenth of a pixel from there. */
+typedef struct quad_sum {
+    wide centre, fine_x, fine_y;
+} quad_sum;
+
+/* x and y are the steps to the quad's centre. */
+INLINE quad_sum sum_at_centre(vf a, vf b, wide c, wide x, wide y)
 {
     wide per_x = widen(a), per_y = widen(b);
-    wide fine_x = widen(trunc_f(a * 0.0625F)), fine_y = widen(trunc_f(b * 0.0625F));
+    quad_sum sum = {.fine_x = widen(trunc_f(a * 0.0625F)), .fine_y = widen(trunc_f(b * 0.0625F))};
+    UNROLL
+    for (int h = 0; h < 2; h++)
+        sum.centre.half[h] = exact_fma_d(per_x.half[h], x.half[h],
+                                         exact_fma_d(per_y.half[h], y.half[h], c.half[h] + FLOOR_BY_ADDING));
+    return sum;
+}
+
+/* The sums, in units, at a sample `position` of each pixel. They are still to be truncated. */
+INLINE void sum_at_samples(vf out[4], const quad_sum *sum, const uint8_t position[2])
+{
     vd sums[4][2];
     UNROLL
     for (int h = 0; h < 2; h++) {
-        vd centre = exact_fma_d(per_x.half[h], x.half[h],
-                                exact_fma_d(per_y.half[h], y.half[h], c.half[h] + FLOOR_BY_ADDING));
         /* Truncating n + 1/2 gives n + 1 if n is negative, and otherwise n. */
-        centre = centre - FLOOR_BY_ADDING + 0.5;
+        vd centre = sum->centre.half[h] - FLOOR_BY_ADDING + 0.5;
         UNROLL
         for (int row = 0; row < 2; row++) {
-            vd middle = exact_fma_d(fine_y.half[h], splat_d(position[1] + 16 * row - 16), centre);
-            sums[2 * row][h] = exact_fma_d(fine_x.half[h], splat_d(position[0] - 16), middle);
-            sums[2 * row + 1][h] = exact_fma_d(fine_x.half[h], splat_d(position[0]), middle);
+            vd middle = exact_fma_d(sum->fine_y.half[h], splat_d(position[1] + 16 * row - 16), centre);
+            sums[2 * row][h] = exact_fma_d(sum->fine_x.half[h], splat_d(position[0] - 16), middle);
+            sums[2 * row + 1][h] = exact_fma_d(sum->fine_x.half[h], splat_d(position[0]), middle);
         }
     }
     UNROLL
     for (int i = 0; i < 4; i++)
-        out[i] = trunc_f(narrow_d(sums[i][0], sums[i][1]));
+        out[i] = narrow_d(sums[i][0], sums[i][1]);
+}
+
+INLINE void scale_sums(vf values[4], const vf sums[4], vf unit)
+{
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        values[i] = trunc_f(sums[i]) * unit;
 }
 
 /* Depth restarts at the centre of each block of 8x8 samples, from a constant of 27 bits. */
@@ -127,8 +144,10 @@ INLINE gr_group_depth restart_group(const gr_setup *setup, gr_group g, int sampl
 INLINE void evaluate_depth(void *out, const gr_group_depth *g, const uint8_t position[2])
 {
     vf depths[4];
-    evaluate(depths, g->block.a, g->block.b, g->block.c, widen(g->x), widen(g->y), position);
-    to_pixel_order(out, depths, (vf[]){g->block.unit, g->block.unit, g->block.unit, g->block.unit});
+    quad_sum sum = sum_at_centre(g->block.a, g->block.b, g->block.c, widen(g->x), widen(g->y));
+    sum_at_samples(depths, &sum, position);
+    scale_sums(depths, depths, g->block.unit);
+    to_pixel_order(out, depths);
 }
 
 #endif

@@ -9,45 +9,79 @@ INLINE void store_flat(gr_row row, int quad, vf per_primitive, const vi lanes[4]
         store_f((float *)row + 4 * quad + i * LANES, permute_f(per_primitive, lanes[i]));
 }
 
-/* The sums, which are still to be multiplied by the unit that this returns. */
-INLINE vf evaluate_plane(vf out[4], const gr_plane *plane, vi lane, wide x, wide y)
+/* A group of quads, with the steps from the origins of their planes. */
+typedef struct placed_group {
+    vi lane;
+    wide x, y;
+} placed_group;
+
+INLINE quad_sum sum_plane(const gr_plane *plane, const placed_group *g)
 {
-    vf c = permute_f(plane->c, lane);
-    if (plane->level)
-        out[0] = out[1] = out[2] = out[3] = trunc_f(c);
-    else
-        evaluate(out, permute_f(plane->a, lane), permute_f(plane->b, lane), widen(c), x, y,
-                 sample_position(1, 0));
-    return permute_f(plane->unit, lane);
+    return sum_at_centre(permute_f(plane->a, g->lane), permute_f(plane->b, g->lane),
+                         widen(permute_f(plane->c, g->lane)), g->x, g->y);
 }
 
-static void interpolate_planes(gr_tile *t, vi where, int quad)
+INLINE void finish_plane(vf sums[4], const gr_plane *plane, const quad_sum *sum, vi lane)
 {
-    const gr_setup *setup = &t->setup;
-    const gr_shader *shader = t->draw->shader;
-    int smooth = shader->varying_counts[GR_SMOOTH],
-        planes = smooth + shader->varying_counts[GR_NOPERSPECTIVE];
-    gr_group g = load_group(t, where);
-    wide x = widen(to_float(g.x + 1 - permute_i(setup->basis.origin_x, g.lane)));
-    wide y = widen(to_float(g.y + 1 - permute_i(setup->basis.origin_y, g.lane)));
-    /* Two loops, since each is a long chain and the processor overlaps only short ones. */
-    vf inverse_w[4], sums[GR_MAX_VARYINGS][4], units[GR_MAX_VARYINGS], w[4];
-    vf unit = evaluate_plane(inverse_w, &t->planes.inverse_w, g.lane, x, y);
-    for (int k = 0; k < planes; k++)
-        units[k] = evaluate_plane(sums[k], &t->planes.varyings[k], g.lane, x, y);
-    if (shader->reads_w)
-        to_pixel_order((float *)t->fragments.coord[3] + 4 * quad, inverse_w, (vf[]){unit, unit, unit, unit});
-    if (smooth && !t->planes.inverse_w.level)
-        rcp_of_row(
-            w, (vf[]){inverse_w[0] * unit, inverse_w[1] * unit, inverse_w[2] * unit, inverse_w[3] * unit}, 4);
+    if (plane->level)
+        sums[0] = sums[1] = sums[2] = sums[3] = permute_f(plane->c, lane);
     else
-        w[0] = w[1] = w[2] = w[3] = smooth ? permute_f(t->planes.level_w, g.lane) : splat_f(1);
-    for (int k = 0; k < planes; k++) {
-        if (k == smooth)
-            w[0] = w[1] = w[2] = w[3] = splat_f(1);
-        const vf *sum = sums[k];
-        to_pixel_order((float *)t->fragments.varyings[k] + 4 * quad,
-                       (vf[]){sum[0] * units[k], sum[1] * units[k], sum[2] * units[k], sum[3] * units[k]}, w);
+        sum_at_samples(sums, sum, sample_position(1, 0));
+}
+
+/* Each step is a loop of its own, since a processor overlaps only short chains. */
+static void interpolate_group(gr_tile *t, const placed_group *g, const vf w[4], int quad)
+{
+    const int *counts = t->draw->shader->varying_counts;
+    const gr_plane *planes = t->planes.varyings;
+    int smooth = counts[GR_SMOOTH], count = smooth + counts[GR_NOPERSPECTIVE];
+    quad_sum centres[GR_MAX_VARYINGS];
+    vf sums[GR_MAX_VARYINGS][4];
+    for (int k = 0; k < count; k++)
+        if (!planes[k].level)
+            centres[k] = sum_plane(&planes[k], g);
+    for (int k = 0; k < count; k++)
+        finish_plane(sums[k], &planes[k], &centres[k], g->lane);
+    for (int k = 0; k < count; k++) {
+        vf values[4];
+        scale_sums(values, sums[k], permute_f(planes[k].unit, g->lane));
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            values[i] = k < smooth ? values[i] * w[i] : values[i];
+        to_pixel_order((float *)t->fragments.varyings[k] + 4 * quad, values);
+    }
+}
+
+/* For `count` entries of the queue from `first`, which go to the batch from `quad`. */
+static void interpolate_planes(gr_tile *t, int first, int count, int quad)
+{
+    enum { MAX_GROUPS = BATCH_VECTORS / 4 };
+    const gr_shader *shader = t->draw->shader;
+    const gr_basis *basis = &t->setup.basis;
+    const gr_plane *plane = &t->planes.inverse_w;
+    int groups = (count + LANES - 1) / LANES;
+    bool divides = shader->varying_counts[GR_SMOOTH] && !plane->level;
+    placed_group placed[MAX_GROUPS];
+    vf w[MAX_GROUPS][4];
+    for (int i = 0; i < groups; i++) {
+        gr_group g = load_group(t, load_i(t->queue.where + first + i * LANES));
+        placed[i] = (placed_group){g.lane, widen(to_float(g.x + 1 - permute_i(basis->origin_x, g.lane))),
+                                   widen(to_float(g.y + 1 - permute_i(basis->origin_y, g.lane)))};
+    }
+    for (int i = 0; (divides || shader->reads_w) && i < groups; i++) {
+        quad_sum sum = sum_plane(plane, &placed[i]);
+        vf values[4];
+        finish_plane(values, plane, &sum, placed[i].lane);
+        scale_sums(w[i], values, permute_f(plane->unit, placed[i].lane));
+        if (shader->reads_w)
+            to_pixel_order((float *)t->fragments.coord[3] + 4 * (quad + i * LANES), w[i]);
+    }
+    if (divides)
+        rcp_of_row((vf *)w, (vf *)w, 4 * groups);
+    for (int i = 0; i < groups; i++) {
+        if (!divides && shader->varying_counts[GR_SMOOTH])
+            w[i][0] = w[i][1] = w[i][2] = w[i][3] = permute_f(t->planes.level_w, placed[i].lane);
+        interpolate_group(t, &placed[i], w[i], quad + i * LANES);
     }
 }
 
@@ -84,8 +118,6 @@ INLINE void append_group(gr_tile *t, int first, int count)
     batch->has_queued = true;
     batch->holds_band = batch->places.consecutive = false;
 
-    if (planes > 0 || shader->reads_w)
-        interpolate_planes(t, where, quad);
     if (shader->reads_xy)
         store_position(t, where, quad);
     if (shader->reads_z)
@@ -111,12 +143,17 @@ void gr_interpolate_queue(gr_tile *t)
     if (!t->setup.has_depth && (shader->reads_z || (t->draw->tests_late && !shader->writes_depth)))
         gr_set_up_depth(t);
     pad_queue(&t->queue);
-    for (int first = 0, total = t->queue.count; first < total; first += LANES) {
-        int count = min_int(total - first, LANES);
-        if (t->fragments.quads + count > BATCH_PIXELS / 4) {
+    bool has_planes = t->draw->varyings > shader->varying_counts[GR_FLAT] || shader->reads_w;
+    for (int first = 0, total = t->queue.count, count; first < total; first += count) {
+        if (t->fragments.quads + min_int(total - first, LANES) > BATCH_PIXELS / 4) {
             gr_shade_fragments(t);
             use_float_mode(t, FLOAT_TOWARD_ZERO);
         }
-        append_group(t, first, count);
+        int room = BATCH_PIXELS / 4 - t->fragments.quads;
+        count = total - first <= room ? total - first : room & -LANES;
+        if (has_planes)
+            interpolate_planes(t, first, count, t->fragments.quads);
+        for (int done = 0; done < count; done += LANES)
+            append_group(t, first + done, min_int(count - done, LANES));
     }
 }
