@@ -24,9 +24,10 @@ $(BUILD)/gen/%.shader.c: %.shader $(SHADERC)
 	@mkdir -p $(@D)
 	$(call gr_step,SHADER,$<) $(SHADERC) $(addprefix -I ,$(SHADER_PATH)) -M $@.d -o $@ $<
 
-# gcc otherwise rebuilds integer vector constants from scalars inside loops, which costs about 5%, and moves
-# scalar arithmetic into vector registers.
-GR_GCC_TUNING = -mtune-ctrl=^inter_unit_moves_to_vec -mno-stv
+# gcc otherwise rebuilds integer vector constants from scalars inside loops, which costs about 5%, moves
+# scalar arithmetic into vector registers, and fills small structs with slow string instructions.
+GR_GCC_TUNING = -mtune-ctrl=^inter_unit_moves_to_vec -mno-stv \
+    -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign
 GR_TUNING := $(shell $(CC) $(GR_GCC_TUNING) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo $(GR_GCC_TUNING))
 
 # gcc takes longer to read immintrin.h than to compile most shaders, so it is precompiled. A compiler

@@ -50,7 +50,11 @@ INLINE void store_quads(uint32_t *plane, const int32_t quad[QUADS], bool whole, 
     UNROLL
     for (int q = 0; q < QUADS; q++) {
         vi4 *stored = (vi4 *)(plane + quad[q]);
+#if LANES == 16
+        _mm_mask_storeu_epi32(stored, (__mmask8)(m >> 4 * q), (__m128i)values[q]);
+#else
         *stored = (values[q] & masks[q]) | (*stored & ~masks[q]);
+#endif
     }
 }
 

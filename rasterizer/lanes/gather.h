@@ -47,18 +47,21 @@ INLINE vi load_word(const void *memory, const vi *index, size_t scale)
 #undef WORD
 }
 
-/* The four words from there, for lane 4q + i in quad q of out[i]. */
+/* The four words from there, for lane 4q + i in quad q. */
+INLINE vi load_lane_quad(const void *memory, const uint32_t *lane, size_t scale, int i)
+{
+    vi4 quads[QUADS];
+    UNROLL
+    for (int q = 0; q < QUADS; q++)
+        memcpy(&quads[q], (const char *)memory + lane[4 * q + i] * scale, sizeof(vi4));
+    return join_quads(quads);
+}
+
 INLINE void load_lane_quads(vi out[4], const void *memory, const vi *index, size_t scale)
 {
-    const uint32_t *lane = lanes_in_memory(index);
     UNROLL
-    for (int row = 0; row < 4; row++) {
-        vi4 quads[QUADS];
-        UNROLL
-        for (int q = 0; q < QUADS; q++)
-            memcpy(&quads[q], (const char *)memory + lane[4 * q + row] * scale, sizeof(vi4));
-        out[row] = join_quads(quads);
-    }
+    for (int i = 0; i < 4; i++)
+        out[i] = load_lane_quad(memory, lanes_in_memory(index), scale, i);
 }
 
 /* The same words, each in its own vector. */

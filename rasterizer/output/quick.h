@@ -3,18 +3,53 @@
 #ifndef GR_OUTPUT_QUICK_H
 #define GR_OUTPUT_QUICK_H
 
+#include "rasterizer/lanes/bytes.h"
+#include "rasterizer/lanes/shorts.h"
 #include "rasterizer/output/blend.h"
+
+#if LANES > 4
+#if LANES == 16
+#define OF_WIDTH(op, ...) _mm512_##op(__VA_ARGS__)
+typedef __m512i machine_vi;
+#else
+#define OF_WIDTH(op, ...) _mm256_##op(__VA_ARGS__)
+typedef __m256i machine_vi;
+#endif
+
+/* to_unorm(x, 8) of four vectors, into the bytes of each lane. Packing clamps from below, NaN included. */
+INLINE vi to_four_unorm8(vf first, vf second, vf third, vf fourth)
+{
+#define FIXED(x) OF_WIDTH(cvttps_epi32, min_f(splat_f(1), x) * 4096)
+    vs low = (vs)OF_WIDTH(packus_epi32, FIXED(first), FIXED(second));
+    vs high = (vs)OF_WIDTH(packus_epi32, FIXED(third), FIXED(fourth));
+#undef FIXED
+    low = (low + 7 - (low >> 8)) >> 4;
+    high = (high + 7 - (high >> 8)) >> 4;
+    return transpose_bytes((vi)OF_WIDTH(packus_epi16, (machine_vi)low, (machine_vi)high));
+}
+#endif
+
+#if LANES == 16
+/* half_before_srgb of two vectors, in the halves of each lane, which is what the permutes work on. */
+INLINE vs halves_before_srgb(vf low, vf high)
+{
+    enum { BIAS = (112 << 11) & 0xffff, ONE_HALF = 14 << 11 };
+    vu low_bits = (vu)min_f(max_f(low, splat_f(0x1p-14F)), splat_f(1)),
+       high_bits = (vu)min_f(max_f(high, splat_f(0x1p-14F)), splat_f(1));
+    vs doubled = (vs)join_pair((vi)(low_bits >> 12), (vi)(high_bits << 4)) - BIAS;
+    return add_one_from(doubled, doubled, (vs){0} + ONE_HALF) >> 1;
+}
+#endif
 
 INLINE vm convert_quickly(vi words[4], const gr_format_info *format, const vf color[4])
 {
-    if (format->encoding == GR_ENCODING_SRGB && LANES == 16) {
-        /* The permutes work on 16-bit lanes, so the outer two channels share a look-up. */
+#if LANES > 4
+    if (format->encoding == GR_ENCODING_UNORM && format->channels == 4 && format->bits[0] == 8) {
         int low = format->shift[0] ? 2 : 0;
-        words[0] = srgb_from_half(half_before_srgb(color[low]) | half_before_srgb(color[2 - low]) << 16);
-        put_code(words, format, 1, encode_srgb(1, color[1]));
-        put_code(words, format, 3, encode_srgb(3, color[3]));
+        words[0] = to_four_unorm8(color[low], color[1], color[2 - low], color[3]);
         return mask_none();
     }
+#endif
     UNROLL
     for (int c = 0; c < 4; c++) {
         if (c < format->channels && (format->encoding != GR_ENCODING_HALF || format->channels == 1))

@@ -43,12 +43,28 @@ INLINE vf from_srgb(vi code)
     return to_float((vi)look_up_256(gr_srgb_shorts.linear, (__m512i)code)) * 0x1p-14F;
 }
 
+/* The code of each 16-bit half, or one less. */
+INLINE vs estimate_srgb(vs half)
+{
+    vs start = (vs)look_up_64(gr_srgb_shorts.start, (__m512i)(half >> 8));
+    vs rise = (vs)look_up_64(gr_srgb_shorts.rise, (__m512i)(half >> 8));
+    return (start + (half & 255) * rise) >> 8;
+}
+
+INLINE vs add_one_from(vs a, vs value, vs threshold)
+{
+    return (vs)_mm512_mask_add_epi16((__m512i)a, _mm512_cmpge_epu16_mask((__m512i)value, (__m512i)threshold),
+                                     (__m512i)a, _mm512_set1_epi16(1));
+}
+
+INLINE vs correct_srgb(vs estimate, vs half)
+{
+    return add_one_from(estimate, half, (vs)look_up_256(gr_srgb_shorts.next, (__m512i)estimate));
+}
+
 INLINE vi srgb_from_half(vi half)
 {
-    vs start = (vs)look_up_64(gr_srgb_shorts.start, (__m512i)((vs)half >> 8));
-    vs rise = (vs)look_up_64(gr_srgb_shorts.rise, (__m512i)((vs)half >> 8));
-    vs code = (start + ((vs)half & 255) * rise) >> 8;
-    return (vi)(code - (vs)((vs)half >= (vs)look_up_256(gr_srgb_shorts.next, (__m512i)code)));
+    return (vi)correct_srgb(estimate_srgb((vs)half), (vs)half);
 }
 
 #else

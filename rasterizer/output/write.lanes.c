@@ -158,31 +158,59 @@ INLINE gr_color_state with_constants(gr_color_state state, state_kind kind)
     return kind == ANY ? state : (gr_color_state){true, rgb_equations[kind], state.alpha, state.keep};
 }
 
-/* Whether the loop looks up sRGB codes with insert_srgb_codes. */
-INLINE bool inserts_codes(gr_format format, state_kind kind)
+/* Whether the first of its loops does some or all of the encoding to sRGB. */
+INLINE bool prepares_srgb(gr_format format, state_kind kind)
 {
-    return LANES == 8 && kind == REPLACE && format_table[format].encoding == GR_ENCODING_SRGB;
+    return LANES > 4 && kind == REPLACE && format_table[format].encoding == GR_ENCODING_SRGB;
 }
 
 /* The longest steps take two loops, since a processor overlaps only short iterations. This is the first. */
 typedef vf prepared_source[5];
 
+INLINE void prepare_srgb(prepared_source *restrict prepared, const gr_color_write *write, const gr_format_info *format)
+{
+    const gr_row *color = write->color;
+    const ptrdiff_t count = write->count;
+#if LANES == 16
+    /* For each two vectors: the outer channels of one and of the other, and then their greens. */
+    vs halves[3 * (BATCH_VECTORS / 2 + 1)], codes[3 * (BATCH_VECTORS / 2 + 1)];
+    ptrdiff_t total = 0, low = format->shift[0] ? 2 : 0;
+    for (ptrdiff_t v = 0; v < count; v += 2) {
+        halves[total++] = halves_before_srgb(color[low][v], color[2 - low][v]);
+        halves[total++] = halves_before_srgb(color[low][v + 1], color[2 - low][v + 1]);
+        halves[total++] = halves_before_srgb(color[1][v], color[1][v + 1]);
+        __builtin_prefetch(write->tile + write->places->quad[v * QUADS] + PLANE_OFFSET_Y(4));
+        __builtin_prefetch(write->tile + write->places->quad[v * QUADS] + PLANE_OFFSET_Y(4) + LANES);
+    }
+    for (ptrdiff_t i = 0; i < total; i++)
+        codes[i] = estimate_srgb(halves[i]);
+    for (ptrdiff_t i = 0; i < total; i++)
+        codes[i] = correct_srgb(codes[i], halves[i]);
+    for (ptrdiff_t i = 0, v = 0; i < total; i += 3, v += 2) {
+        prepared[v][0] = (vf)((vu)codes[i] | ((vu)codes[i + 2] << 8 & 0xff00));
+        prepared[v + 1][0] = (vf)((vu)codes[i + 1] | ((vu)codes[i + 2] >> 8 & 0xff00));
+    }
+#else
+    for (ptrdiff_t v = 0; v < count; v++) {
+        UNROLL
+        for (int c = 0; c < 3; c++)
+            prepared[v][format->shift[c] / 8] = (vf)(half_before_srgb(color[c][v]) >> 1);
+        prepared[v][3] = (vf)((vu)encode_srgb(3, color[3][v]) << 24);
+    }
+#endif
+}
+
 INLINE void prepare_sources(prepared_source *restrict prepared, const gr_color_write *write, gr_format format,
                             state_kind kind)
 {
-    for (ptrdiff_t v = 0; v < write->count; v++) {
-        const vf color[4] = {write->color[0][v], write->color[1][v], write->color[2][v], write->color[3][v]};
+    if (prepares_srgb(format, kind))
+        prepare_srgb(prepared, write, &format_table[format]);
 #if LANES > 4
-        if (rounds_down(format, kind))
-            prepare_weighing(prepared[v], write->state->rgb, color);
+    const gr_row *color = write->color;
+    for (ptrdiff_t v = 0; rounds_down(format, kind) && v < write->count; v++)
+        prepare_weighing(prepared[v], write->state->rgb,
+                         (vf[4]){color[0][v], color[1][v], color[2][v], color[3][v]});
 #endif
-        if (!inserts_codes(format, kind))
-            continue;
-        UNROLL
-        for (int c = 0; c < 3; c++)
-            prepared[v][format_table[format].shift[c] / 8] = (vf)(half_before_srgb(color[c]) >> 1);
-        prepared[v][3] = (vf)((vu)encode_srgb(3, color[3]) << 24);
-    }
 }
 
 /* Returns false, with nothing written, if the vector needs care. */
@@ -209,11 +237,12 @@ INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_
     else if (rounds_down(format_id, kind))
         doubtful = weigh_halves(words, state->rgb, !state->keep && state->alpha.src != GR_FACTOR_ZERO,
                                 prepared, stored);
-    else
-#endif
-#if LANES == 8
-        if (inserts_codes(format_id, kind))
+    else if (prepares_srgb(format_id, kind))
+#if LANES == 16
+        words[0] = (vi)prepared[0] | (vi)((vu)encode_srgb(3, color[3]) << 24);
+#else
         words[0] = insert_srgb_codes((const vi *)prepared);
+#endif
     else
 #endif
         doubtful = state->blend ? blend_quickly(words, format, state, job->constant, color, stored)

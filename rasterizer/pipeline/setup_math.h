@@ -22,8 +22,12 @@ INLINE parts split(vf a)
 /* a * 2^exponent, in two steps so that only the result can leave the range of floats. */
 INLINE vf scaled(vf a, vi exponent)
 {
+#if LANES == 16
+    return _mm512_scalef_ps(a, to_float(exponent));
+#else
     vi bounded = clamp_i(exponent, splat_i(-252), splat_i(252)), half = bounded >> 1;
     return a * (vf)((half + 127) << 23) * (vf)((bounded - half + 127) << 23);
+#endif
 }
 
 /* The largest power of two that is not above |a|. */

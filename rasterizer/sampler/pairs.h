@@ -3,23 +3,13 @@
 #ifndef GR_SAMPLER_PAIRS_H
 #define GR_SAMPLER_PAIRS_H
 
+#include "rasterizer/lanes/bytes.h"
 #include "rasterizer/sampler/machine.h"
 
 /* Something of each tap of a footprint, with the left one in the low half. */
 typedef struct tap_pairs {
     vi upper, lower;
 } tap_pairs;
-
-/* SHUFFLE_BYTES(a, w0, w1, w2, w3) picks within every 16 bytes. The words' bytes are the indices, and
- * 0x80 gives 0. SSE2 has no such operation. */
-#if LANES == 16
-#define SHUFFLE_BYTES(a, ...) \
-    (vi) _mm512_shuffle_epi8((__m512i)(a), (__m512i)(vu){__VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__})
-#elif LANES == 8
-#define SHUFFLE_BYTES(a, ...) (vi) _mm256_shuffle_epi8((__m256i)(a), (__m256i)(vu){__VA_ARGS__, __VA_ARGS__})
-#elif defined(__aarch64__)
-#define SHUFFLE_BYTES(a, ...) (vi) vqtbl1q_u8((uint8x16_t)(a), (uint8x16_t)(vu){__VA_ARGS__})
-#endif
 
 INLINE vi swap_pair(vi a)
 {
@@ -47,17 +37,6 @@ INLINE vi pair_channels(vi texels)
     return SHUFFLE_BYTES(texels, 0x09080100, 0x0b0a0302, 0x0d0c0504, 0x0f0e0706);
 #else
     return (vi)_mm_unpacklo_epi16((__m128i)texels, _mm_srli_si128((__m128i)texels, 8));
-#endif
-}
-
-/* Each 16 bytes hold four texels of four 8-bit channels. Makes a word of each channel. */
-INLINE vi group_channels(vi texels)
-{
-#ifdef SHUFFLE_BYTES
-    return SHUFFLE_BYTES(texels, 0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703);
-#else
-    __m128i zipped = _mm_unpacklo_epi8((__m128i)texels, _mm_srli_si128((__m128i)texels, 8));
-    return (vi)_mm_unpacklo_epi8(zipped, _mm_srli_si128(zipped, 8));
 #endif
 }
 

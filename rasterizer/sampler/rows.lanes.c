@@ -81,7 +81,7 @@ INLINE void add_unorm(vi sums[4], const void *memory, const row_place *place, in
         load_lane_quads(words, memory, &place->offset, 4);
         UNROLL
         for (int i = 0; i < 4; i++)
-            words[i] = group_channels(words[i]);
+            words[i] = transpose_bytes(words[i]);
         transpose_quads(words);
         UNROLL
         for (int i = 0; i < 4; i++)
@@ -118,13 +118,11 @@ INLINE srgb_sums sum_srgb_place(const char *memory, const row_place *place, int 
     __asm__("" : "+r"(starts[1])); /* or gcc adds the step to each lane's address */
     vi rows[2][4];
     UNROLL
-    for (int row = 0; row < 2; row++) {
-        load_lane_quads(rows[row], starts[row], &place->offset, WIDE_SRGB_BYTES);
-        UNROLL
-        for (int i = 0; i < 4; i++)
-            rows[row][i] = pair_channels(rows[row][i]);
-        transpose_quads(rows[row]);
-    }
+    for (int i = 0; i < 8; i++) /* in this order, few indices wait in registers */
+        rows[i % 2][i / 2] = pair_channels(
+            load_lane_quad(starts[i % 2], lanes_in_memory(&place->offset), WIDE_SRGB_BYTES, i / 2));
+    transpose_quads(rows[0]);
+    transpose_quads(rows[1]);
 #define SUM(i) sum_srgb((tap_pairs){rows[0][i], rows[1][i]}, place->weights, i)
     return (srgb_sums){SUM(0), SUM(1), SUM(2), SUM(3)};
 #undef SUM

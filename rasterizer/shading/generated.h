@@ -33,7 +33,7 @@ _Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
 #define GR_BEGIN \
     const int gr_count = gr_batch->count; \
     GR_UNUSED const uint32_t *const gr_uniforms = gr_batch->uniforms; \
-    GR_UNUSED gr_lane_notes gr_running; \
+    GR_UNUSED gr_lane_notes gr_running = {0}; \
     uint64_t gr_active = set_of_first(gr_count)
 
 #define GR_BEGIN_VERTEX \
@@ -46,7 +46,7 @@ _Static_assert(BATCH_VECTORS <= 64, "a set of vectors is one 64-bit word");
     GR_UNUSED vm *const gr_live = gr_batch->live; \
     GR_UNUSED const gr_row *const gr_varyings = gr_batch->varyings; \
     GR_UNUSED gr_row *const gr_colors = gr_batch->colors; \
-    GR_UNUSED gr_lane_notes gr_survivors; \
+    GR_UNUSED gr_lane_notes gr_survivors = {0}; \
     (void)gr_active
 
 #define GR_EACH_VECTOR(set) \

@@ -21,14 +21,32 @@ INLINE vm mask_splat(bool truth)
     return nonzero(splat_i(truth));
 }
 
-/* The lanes of each of a batch's vectors. Looking at all at once is cheaper than a test for each. */
+#if LANES == 16
+/* The vectors that were noted to have a lane. */
+typedef struct gr_lane_notes {
+    uint64_t some;
+} gr_lane_notes;
+
+INLINE void note_lanes(gr_lane_notes *notes, uint64_t vector, vm lanes)
+{
+    notes->some |= (uint64_t)any(lanes) << vector;
+}
+
+INLINE uint64_t vectors_with_lanes(gr_lane_notes *notes)
+{
+    uint64_t some = notes->some;
+    notes->some = 0;
+    return some;
+}
+#else
+/* The lanes of each of a batch's vectors. With so many, looking at all at once beats a test for each. */
 typedef struct gr_lane_notes {
     _Alignas(vi) uint8_t some[BATCH_VECTORS];
 } gr_lane_notes;
 
 INLINE void note_lanes(gr_lane_notes *notes, uint64_t vector, vm lanes)
 {
-    notes->some[vector] = (uint8_t)(LANES > 8 ? any(lanes) : mask_bits(lanes));
+    notes->some[vector] = (uint8_t)mask_bits(lanes);
 }
 
 /* Vectors that were not noted may be in the set or not. */
@@ -47,6 +65,7 @@ INLINE uint64_t vectors_with_lanes(const gr_lane_notes *notes)
 #endif
     return ~empty;
 }
+#endif
 
 /* In pieces, since gcc would use a slow string instruction for the whole. */
 INLINE void clear_lookup(gr_lookup *lookup)
