@@ -361,8 +361,11 @@ void gr_cover_and_test_large(gr_tile *t, int lane)
 static void fill_bits(uint32_t *plane, vi value, int32_t bits)
 {
     vi *words = (vi *)plane;
-    for (int i = 0; i < TILE_PIXELS / LANES && bits; i++)
-        words[i] = bits == -1 ? value : (words[i] & ~bits) | (value & bits);
+    if (bits == -1)
+        fill_plane(plane, (uint32_t)value[0]);
+    else
+        for (int i = 0; i < TILE_PIXELS / LANES && bits; i++)
+            words[i] = (words[i] & ~bits) | (value & bits);
 }
 
 void gr_clear_depth(const gr_tile *t)

@@ -201,6 +201,18 @@ INLINE gr_box large_bounds(const gr_large *large)
                     offset_of(large->vectors[large->count - 1]) / BAND_PIXELS * 4 + 4};
 }
 
+/* x86's string instruction takes whole lines into the cache without first reading them from memory. */
+INLINE void fill_plane(uint32_t *plane, uint32_t word)
+{
+#ifdef __x86_64__
+    size_t count = TILE_PIXELS;
+    __asm__ volatile("rep stosl" : "+D"(plane), "+c"(count) : "a"(word) : "memory");
+#else
+    for (int i = 0; i < TILE_PIXELS; i += LANES)
+        store_i(plane + i, (vi)splat_u(word));
+#endif
+}
+
 /* Changing the mode stalls a processor, and batches without planes have no need to. */
 INLINE void use_float_mode(gr_tile *t, uint32_t mode)
 {

@@ -186,12 +186,8 @@ static void clear_color(const gr_pass_plan *pass, int index, int tile_x, int til
     else
         gr_clear_words(words, target->format, color);
     for (int sample = 0; sample < target->surface->samples; sample++)
-        for (int plane = 0; plane < target->surface->planes; plane++) {
-            vu *to = (vu *)(attachment_tile(target, sample, tile_x, tile_y) + plane * PLANE_WORDS);
-            vu word = splat_u(words[plane]);
-            for (int i = 0; i < TILE_PIXELS / LANES; i++)
-                to[i] = word;
-        }
+        for (int plane = 0; plane < target->surface->planes; plane++)
+            fill_plane(attachment_tile(target, sample, tile_x, tile_y) + plane * PLANE_WORDS, words[plane]);
 }
 
 static void draw_tile(const gr_pass_plan *pass, const gr_tile_job *job, int variant)
