@@ -179,8 +179,6 @@ INLINE void prepare_srgb(prepared_source *restrict prepared, const gr_color_writ
         halves[total++] = halves_before_srgb(color[low][v], color[2 - low][v]);
         halves[total++] = halves_before_srgb(color[low][v + 1], color[2 - low][v + 1]);
         halves[total++] = halves_before_srgb(color[1][v], color[1][v + 1]);
-        __builtin_prefetch(write->tile + write->places->quad[v * QUADS] + PLANE_OFFSET_Y(4));
-        __builtin_prefetch(write->tile + write->places->quad[v * QUADS] + PLANE_OFFSET_Y(4) + LANES);
     }
     for (ptrdiff_t i = 0; i < total; i++)
         codes[i] = estimate_srgb(halves[i]);

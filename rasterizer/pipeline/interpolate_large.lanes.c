@@ -214,6 +214,26 @@ static NOINLINE void tabulate_plane(gr_table *table, const gr_tile *t, const gr_
              basis->origin_x[lane] - t->x, basis->origin_y[lane] - t->y, *bounds);
 }
 
+static bool covers_tile(const gr_large *large)
+{
+    bool covers = large->count == TILE_VECTORS;
+    for (int v = 0; covers && v < TILE_VECTORS; v += BATCH_VECTORS)
+        covers = is_fully_covered(large->vectors + v);
+    return covers;
+}
+
+/* What is about to be replaced need not be read from memory. */
+static void discard_colors(const gr_tile *t)
+{
+    for (unsigned targets = t->draw->color_targets; targets; targets &= targets - 1) {
+        int i = __builtin_ctz(targets);
+        const gr_attachment *target = &t->pass->color[i];
+        uint32_t *tile = attachment_tile(target, 0, t->fragments.places.tile_x, t->fragments.places.tile_y);
+        for (int plane = 0; !t->pass->desc->color[i].clear && plane < target->surface->planes; plane++)
+            fill_plane(tile + plane * PLANE_WORDS, 0);
+    }
+}
+
 void gr_interpolate_large(gr_tile *t)
 {
     gr_large *large = &t->large;
@@ -221,6 +241,8 @@ void gr_interpolate_large(gr_tile *t)
     const gr_box bounds = large_bounds(large);
     int planes = draw->varyings - draw->shader->varying_counts[GR_FLAT];
     bool truncates = planes > 0 || draw->shader->reads_w || draw->shader->reads_z || draw->tests_late;
+    if (draw->opaque && covers_tile(large))
+        discard_colors(t);
     if (!t->setup.has_varyings)
         gr_set_up_varyings(t);
     if (needs_inverse_w(t))
