@@ -7,10 +7,8 @@ typedef struct stretch {
     const gr_covered_vector *vectors;
     uint32_t column[BATCH_VECTORS], row[BATCH_VECTORS]; /* indices into tables, unless it is a band */
     int count, to;
-    bool is_band; /* they are all of one row of blocks */
+    bool is_band; /* they fill the batch with whole rows of blocks */
 } stretch;
-
-_Static_assert((int)BAND_PIXELS == BATCH_PIXELS, "a band is one batch");
 
 /* Rounds the count up to four, into the slack that rows have. */
 // NOLINTBEGIN(bugprone-macro-parentheses): an argument is a name
@@ -31,10 +29,10 @@ INLINE void fill_row(vf *restrict row, const gr_table *table, float unit, const 
 {
     if (s->is_band) {
         size_t top = ROW_INDEX(s->vectors[0]);
-        enum { STEP = LANES == 16 ? 1 : 2 };
-        vf rows[2][2];
+        enum { QUAD_ROWS = BATCH_PIXELS / (2 * TILE_SIZE) };
+        vf rows[QUAD_ROWS][2];
         UNROLL
-        for (int i = 0; i < 2 * STEP; i++)
+        for (int i = 0; i < 2 * QUAD_ROWS; i++)
             rows[i / 2][i % 2] = row_terms(table, i % 2, top + (size_t)i / 2);
         _Pragma("GCC unroll 32") for (size_t v = 0; v < BATCH_VECTORS; v++)
         {
@@ -162,7 +160,7 @@ INLINE void place_stretch(gr_fragments *batch, stretch *s)
     if (held_band && batch->holds_band) {
         vi first = lane_index() * 4 + offset_of(vectors[0]);
         UNROLL
-        for (int quad = 0; quad < BAND_PIXELS / 4; quad += LANES)
+        for (int quad = 0; quad < BATCH_PIXELS / 4; quad += LANES)
             store_i(quads + quad, first + 4 * quad);
         return;
     }
