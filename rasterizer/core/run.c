@@ -57,16 +57,25 @@ static bool check_target_sizes(const gr_run *run, gr_error *err)
     return true;
 }
 
+/* Threads that first touch a huge page together would each have the system clear one. */
+static void touch_page(void *words, size_t page, int thread)
+{
+    (void)thread;
+    ((volatile char *)words)[page * HUGE_PAGE_BYTES] = 0;
+}
+
 static bool map_surfaces(gr_run *run, gr_error *err)
 {
-    size_t bytes = place_surfaces(run, NULL) * sizeof(uint32_t) + 2 * HUGE_PAGE_BYTES;
+    size_t used = place_surfaces(run, NULL) * sizeof(uint32_t), bytes = used + 2 * HUGE_PAGE_BYTES;
     char *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (mapping == MAP_FAILED) // NOLINT(performance-no-int-to-ptr): that is how libc defines it
         return gr_fail(err, GR_ERROR_MEMORY, "no memory for the frame's render targets, which take %zu MB",
                        bytes >> 20);
     run->mapping = mapping;
     run->mapping_bytes = bytes;
-    place_surfaces(run, prefer_huge_pages(mapping, bytes));
+    uint32_t *words = prefer_huge_pages(mapping, bytes);
+    place_surfaces(run, words);
+    gr_parallel(run->ctx, (used + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES, touch_page, words);
     return true;
 }
 

@@ -21,7 +21,7 @@ static void make_tables(srgb_tables *tables)
     }
 }
 
-static void encode_color(uint8_t *texel, const float *linear, const srgb_tables *tables)
+static inline void encode_color(uint8_t *texel, const float *linear, const srgb_tables *tables)
 {
     for (int c = 0; c < 3; c++)
         texel[c] = tables->code[lrintf(linear[c] * LINEAR_STEPS)];
@@ -39,27 +39,29 @@ typedef struct footprint {
     float weights[3];
 } footprint;
 
-static footprint find_footprint(int i, int size)
+static inline footprint find_footprint(int i, int size, bool even)
 {
     int half = size / 2;
+    if (even || size % 2 == 0)
+        return (footprint){2 * i, 2, {0.5f, 0.5f}};
     if (size == 1)
         return (footprint){0, 1, {1}};
-    if (size % 2 == 0)
-        return (footprint){2 * i, 2, {0.5f, 0.5f}};
     float share = 1 / (float)size;
     return (footprint){2 * i, 3, {(float)(half - i) * share, (float)half * share, (float)(i + 1) * share}};
 }
 
-/* Texels are sRGB colours if there are tables, and otherwise heights. */
-static inline void reduce(void *to, const void *from, int width, int height, const srgb_tables *tables)
+/* Texels are sRGB colours if there are tables, and otherwise heights. `even` says that both sides are. */
+static inline __attribute__((always_inline)) void reduce_as(void *restrict to, const void *from, int width, int height, const srgb_tables *tables, bool even)
 {
     size_t written = 0;
     for (int y = 0; y < halved(height); y++) {
-        footprint down = find_footprint(y, height);
+        footprint down = find_footprint(y, height, even);
         for (int x = 0; x < halved(width); x++, written++) {
-            footprint across = find_footprint(x, width);
+            footprint across = find_footprint(x, width, even);
             float sum[4] = {0};
+#pragma GCC unroll 3
             for (int j = 0; j < down.count; j++)
+#pragma GCC unroll 3
                 for (int i = 0; i < across.count; i++) {
                     float weight = down.weights[j] * across.weights[i];
                     size_t at = (size_t)(down.first + j) * (size_t)width + (size_t)(across.first + i);
@@ -79,6 +81,17 @@ static inline void reduce(void *to, const void *from, int width, int height, con
                 ((uint16_t *)to)[written] = (uint16_t)lrintf(sum[0]);
         }
     }
+}
+
+/* The usual sizes get copies of the loop with constant footprints. */
+static void reduce(void *to, const void *from, int width, int height, const srgb_tables *tables)
+{
+    if (width % 2 || height % 2)
+        reduce_as(to, from, width, height, tables, false);
+    else if (tables)
+        reduce_as(to, from, width, height, tables, true);
+    else
+        reduce_as(to, from, width, height, NULL, true);
 }
 
 static const char *unique_name(gr_scene *scene, const char *name)
