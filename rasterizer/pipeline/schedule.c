@@ -207,6 +207,14 @@ static bool may_continue_chain(const gr_pass_plan *pass, int taken, int chained)
            !(pass->depends_from_afar & wave) && !((pass->depends & wave) >> chained);
 }
 
+/* A chain is better left to the next wave than cut short by what it needs from this one. */
+static bool may_add_chain(const gr_pass_plan *pass, const gr_pass_plan *end, int taken)
+{
+    if (pass->depends & ((1U << taken) - 1))
+        return false;
+    return pass + 1 == end || may_continue_chain(pass + 1, taken + 1, 1) || !may_continue_chain(pass + 1, 1, 1);
+}
+
 /* Lists the chunks that a wave may take, from s->chunks[0]. */
 static void cut_wave(gr_scheduler *s, const gr_pass_plan *end)
 {
@@ -216,7 +224,7 @@ static void cut_wave(gr_scheduler *s, const gr_pass_plan *end)
         const gr_pass_plan *pass = at->pass;
         s->continues_chain[taken] = may_continue_chain(pass, taken, chained);
         if (!s->continues_chain[taken]) {
-            if (pass->depends & ((1U << taken) - 1) || tiles >= WAVE_TILES_PER_THREAD * s->threads)
+            if (tiles >= WAVE_TILES_PER_THREAD * s->threads || !may_add_chain(pass, end, taken))
                 break;
             tiles += tiles_of(pass);
             chained = 0;
