@@ -10,7 +10,7 @@
 #include "rasterizer/lanes/lanes.h"
 
 enum {
-    BATCH_PIXELS = LANES == 16 ? 512 : 256,
+    BATCH_PIXELS = LANES > 4 ? 512 : 256,
     BATCH_VECTORS = BATCH_PIXELS / LANES,
     /* The slack lets a stage append four whole vectors at any quad, and keeps rows from aliasing. */
     ROW_VECTORS = BATCH_VECTORS + 5,

@@ -4,8 +4,11 @@
 #define GR_OUTPUT_QUICK_H
 
 #include "rasterizer/lanes/bytes.h"
-#include "rasterizer/lanes/shorts.h"
 #include "rasterizer/output/blend.h"
+
+/* The longest steps take two loops, since a processor overlaps only short iterations. This is what the first
+ * leaves for each vector. */
+typedef vf prepared_source[5];
 
 #if LANES > 4
 #if LANES == 16
@@ -26,18 +29,6 @@ INLINE vi to_four_unorm8(vf first, vf second, vf third, vf fourth)
     low = (low + 7 - (low >> 8)) >> 4;
     high = (high + 7 - (high >> 8)) >> 4;
     return transpose_bytes((vi)OF_WIDTH(packus_epi16, (machine_vi)low, (machine_vi)high));
-}
-#endif
-
-#if LANES == 16
-/* half_before_srgb of two vectors, in the halves of each lane, which is what the permutes work on. */
-INLINE vs halves_before_srgb(vf low, vf high)
-{
-    enum { BIAS = (112 << 11) & 0xffff, ONE_HALF = 14 << 11 };
-    vu low_bits = (vu)min_f(max_f(low, splat_f(0x1p-14F)), splat_f(1)),
-       high_bits = (vu)min_f(max_f(high, splat_f(0x1p-14F)), splat_f(1));
-    vs doubled = (vs)join_pair((vi)(low_bits >> 12), (vi)(high_bits << 4)) - BIAS;
-    return add_one_from(doubled, doubled, (vs){0} + ONE_HALF) >> 1;
 }
 #endif
 

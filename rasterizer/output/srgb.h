@@ -80,28 +80,6 @@ INLINE vi srgb_from_half(vi half)
     return load_word(gr_srgb_code, &index, 1) & 255;
 }
 
-#if LANES == 8
-/* Texels from the bits >> 1 of three halves, and then a word that has only alpha. */
-INLINE vi insert_srgb_codes(const vi parts[4])
-{
-    const uint32_t *first = lanes_in_memory(&parts[0]), *second = lanes_in_memory(&parts[1]),
-                   *third = lanes_in_memory(&parts[2]);
-    vi4 quads[QUADS];
-    memcpy(quads, &parts[3], sizeof quads);
-#define INSERT(row, i, byte) quad = _mm_insert_epi8(quad, gr_srgb_code[(row)[4 * q + (i)]], 4 * (i) + (byte))
-#define INSERT_PIXEL(i) INSERT(first, i, 0), INSERT(second, i, 1), INSERT(third, i, 2)
-    UNROLL
-    for (int q = 0; q < QUADS; q++) {
-        __m128i quad = (__m128i)quads[q];
-        INSERT_PIXEL(0), INSERT_PIXEL(1), INSERT_PIXEL(2), INSERT_PIXEL(3);
-        quads[q] = (vi4)quad;
-    }
-#undef INSERT_PIXEL
-#undef INSERT
-    return join_quads(quads);
-}
-#endif
-
 #endif
 
 INLINE vi srgb_shift(vi code)

@@ -6,6 +6,7 @@
 #include "rasterizer/output/output.h"
 #include "rasterizer/output/quick.h"
 #include "rasterizer/output/quick_halves.h"
+#include "rasterizer/output/quick_srgb.h"
 
 /* A gr_color_write with what is worked out once per batch. */
 typedef struct color_job {
@@ -158,57 +159,9 @@ INLINE gr_color_state with_constants(gr_color_state state, state_kind kind)
     return kind == ANY ? state : (gr_color_state){true, rgb_equations[kind], state.alpha, state.keep};
 }
 
-/* Whether the first of its loops does some or all of the encoding to sRGB. */
 INLINE bool prepares_srgb(gr_format format, state_kind kind)
 {
     return LANES > 4 && kind == REPLACE && format_table[format].encoding == GR_ENCODING_SRGB;
-}
-
-/* The longest steps take two loops, since a processor overlaps only short iterations. This is the first. */
-typedef vf prepared_source[5];
-
-INLINE void prepare_srgb(prepared_source *restrict prepared, const gr_color_write *write, const gr_format_info *format)
-{
-    const gr_row *color = write->color;
-    const ptrdiff_t count = write->count;
-#if LANES == 16
-    /* For each two vectors: the outer channels of one and of the other, and then their greens. */
-    vs halves[3 * (BATCH_VECTORS / 2 + 1)], codes[3 * (BATCH_VECTORS / 2 + 1)];
-    ptrdiff_t total = 0, low = format->shift[0] ? 2 : 0;
-    for (ptrdiff_t v = 0; v < count; v += 2) {
-        halves[total++] = halves_before_srgb(color[low][v], color[2 - low][v]);
-        halves[total++] = halves_before_srgb(color[low][v + 1], color[2 - low][v + 1]);
-        halves[total++] = halves_before_srgb(color[1][v], color[1][v + 1]);
-    }
-    for (ptrdiff_t i = 0; i < total; i++)
-        codes[i] = estimate_srgb(halves[i]);
-    for (ptrdiff_t i = 0; i < total; i++)
-        codes[i] = correct_srgb(codes[i], halves[i]);
-    for (ptrdiff_t i = 0, v = 0; i < total; i += 3, v += 2) {
-        prepared[v][0] = (vf)((vu)codes[i] | ((vu)codes[i + 2] << 8 & 0xff00));
-        prepared[v + 1][0] = (vf)((vu)codes[i + 1] | ((vu)codes[i + 2] >> 8 & 0xff00));
-    }
-#else
-    for (ptrdiff_t v = 0; v < count; v++) {
-        UNROLL
-        for (int c = 0; c < 3; c++)
-            prepared[v][format->shift[c] / 8] = (vf)(half_before_srgb(color[c][v]) >> 1);
-        prepared[v][3] = (vf)((vu)encode_srgb(3, color[3][v]) << 24);
-    }
-#endif
-}
-
-INLINE void prepare_sources(prepared_source *restrict prepared, const gr_color_write *write, gr_format format,
-                            state_kind kind)
-{
-    if (prepares_srgb(format, kind))
-        prepare_srgb(prepared, write, &format_table[format]);
-#if LANES > 4
-    const gr_row *color = write->color;
-    for (ptrdiff_t v = 0; rounds_down(format, kind) && v < write->count; v++)
-        prepare_weighing(prepared[v], write->state->rgb,
-                         (vf[4]){color[0][v], color[1][v], color[2][v], color[3][v]});
-#endif
 }
 
 /* Returns false, with nothing written, if the vector needs care. */
@@ -236,11 +189,7 @@ INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_
         doubtful = weigh_halves(words, state->rgb, !state->keep && state->alpha.src != GR_FACTOR_ZERO,
                                 prepared, stored);
     else if (prepares_srgb(format_id, kind))
-#if LANES == 16
-        words[0] = (vi)prepared[0] | (vi)((vu)encode_srgb(3, color[3]) << 24);
-#else
-        words[0] = insert_srgb_codes((const vi *)prepared);
-#endif
+        words[0] = finish_srgb(prepared, color[3]);
     else
 #endif
         doubtful = state->blend ? blend_quickly(words, format, state, job->constant, color, stored)
@@ -275,7 +224,13 @@ INLINE void write_batch_quickly(const color_job *job, gr_format format, state_ki
     gr_color_write write = *job->write;
     write.state = &known;
     prepared_source prepared[ROW_VECTORS];
-    prepare_sources(prepared, &write, format, kind);
+#if LANES > 4
+    const gr_row *color = write.color;
+    if (prepares_srgb(format, kind))
+        prepare_srgb(prepared, color, write.count, &format_table[format]);
+    for (ptrdiff_t v = 0; rounds_down(format, kind) && v < write.count; v++)
+        prepare_weighing(prepared[v], known.rgb, (vf[4]){color[0][v], color[1][v], color[2][v], color[3][v]});
+#endif
     /* Where the arithmetic is this short, runs of whole vectors are worth a loop with no other choice. */
     const gr_format_info *info = &format_table[format];
     bool has_runs = QUADS > 1 &&

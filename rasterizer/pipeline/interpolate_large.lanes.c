@@ -34,7 +34,7 @@ INLINE void fill_row(vf *restrict row, const gr_table *table, float unit, const 
         UNROLL
         for (int i = 0; i < 2 * QUAD_ROWS; i++)
             rows[i / 2][i % 2] = row_terms(table, i % 2, top + (size_t)i / 2);
-        _Pragma("GCC unroll 32") for (size_t v = 0; v < BATCH_VECTORS; v++)
+        _Pragma("GCC unroll 64") for (size_t v = 0; v < BATCH_VECTORS; v++)
         {
             size_t column = COLUMN_INDEX(v * LANES), below = ROW_INDEX(v * LANES);
             row[v] =
@@ -119,7 +119,7 @@ INLINE void fill_positions(gr_tile *t, const stretch *s)
        top = to_float(PLANE_Y(lane_index()) + t->y) + 0.5F;
     if (s->is_band) {
         top += (float)PLANE_Y(offset_of(s->vectors[0]));
-        _Pragma("GCC unroll 32") for (int v = 0; v < BATCH_VECTORS; v++)
+        _Pragma("GCC unroll 64") for (int v = 0; v < BATCH_VECTORS; v++)
         {
             x[v] = left + (float)PLANE_X(v * LANES);
             y[v] = top + (float)PLANE_Y(v * LANES);

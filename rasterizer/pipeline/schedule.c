@@ -62,19 +62,6 @@ struct gr_scheduler {
     _Atomic(const gr_pass_plan *) out_of_memory;
 };
 
-void *gr_list_reserve(gr_list *list, size_t extra, size_t item_bytes)
-{
-    if (!list->items || list->count + extra > list->capacity) {
-        size_t capacity = (list->count + extra) * 2 + 1024;
-        void *items = realloc(list->items, capacity * item_bytes);
-        if (!items)
-            return NULL;
-        list->items = items;
-        list->capacity = capacity;
-    }
-    return (char *)list->items + list->count * item_bytes;
-}
-
 gr_scheduler *gr_scheduler_create(gr_context *ctx, int max_tiles)
 {
     gr_scheduler *s = calloc(1, sizeof *s);
@@ -96,16 +83,6 @@ gr_scheduler *gr_scheduler_create(gr_context *ctx, int max_tiles)
     memset(s->workers, 0, worker_bytes);
     s->threads = gr_context_threads(ctx);
     return s;
-}
-
-void gr_release_worker(gr_worker *w)
-{
-    gr_list *lists[] = {&w->vertices,        &w->primitives,  &w->bins,      &w->corners,
-                        &w->clipped_corners, &w->clipped_ids, &w->placements};
-    for (size_t k = 0; k < sizeof lists / sizeof(gr_list *); k++)
-        free(lists[k]->items);
-    free(w->scratch);
-    free(w->tile_counts);
 }
 
 void gr_scheduler_destroy(gr_scheduler *scheduler)
@@ -166,15 +143,6 @@ static size_t bytes_held(const gr_worker *w)
 {
     return w->vertices.count * sizeof(float) + w->primitives.count * sizeof(gr_primitive_ref) +
            w->bins.count * sizeof(gr_bin);
-}
-
-bool gr_equip_worker(gr_worker *worker, int max_tiles)
-{
-    if (!worker->scratch && (worker->scratch = aligned_alloc(64, sizeof *worker->scratch)))
-        memset(worker->scratch->cache, 0, sizeof worker->scratch->cache);
-    if (!worker->tile_counts)
-        worker->tile_counts = calloc((size_t)max_tiles, sizeof *worker->tile_counts);
-    return worker->scratch && worker->tile_counts;
 }
 
 /* The budget is checked before a chunk is claimed, so the chunks that get binned are a prefix. */
