@@ -18,7 +18,8 @@ static inline __attribute__((always_inline)) void copy_texel(uint32_t *word, cha
                                                              bool to_surface)
 {
     size_t word_bytes = bytes < 4 ? bytes : 4;
-    _Pragma("GCC unroll 4") for (size_t plane = 0; plane * 4 < bytes; plane++) {
+    _Pragma("GCC unroll 4") for (size_t plane = 0; plane * 4 < bytes; plane++)
+    {
         uint32_t value = 0;
         if (to_surface) {
             memcpy(&value, texel + plane * 4, word_bytes);
@@ -29,8 +30,8 @@ static inline __attribute__((always_inline)) void copy_texel(uint32_t *word, cha
     }
 }
 
-static inline __attribute__((always_inline)) void copy_row(uint32_t *restrict words, char *restrict texels, int count,
-                                                           size_t bytes, bool to_surface)
+static inline __attribute__((always_inline)) void copy_row(uint32_t *restrict words, char *restrict texels,
+                                                           int count, size_t bytes, bool to_surface)
 {
     for (; count >= 4; count -= 4, words += PLANE_OFFSET_X(4), texels += 4 * bytes) {
         _Pragma("GCC unroll 4") for (size_t x = 0; x < 4; x++)

@@ -192,8 +192,8 @@ INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_
         words[0] = finish_srgb(prepared, color[3]);
     else
 #endif
-        doubtful = state->blend ? blend_quickly(words, format, state, job->constant, color, stored)
-                                : convert_quickly(words, format, color);
+    doubtful = state->blend ? blend_quickly(words, format, state, job->constant, color, stored)
+                            : convert_quickly(words, format, color);
     if (state->keep && !rounds_down(format_id, kind))
         apply_write_mask(words, stored, job->kept_bits);
     if (__builtin_expect(any(doubtful & live), 0))

@@ -46,8 +46,8 @@ struct gr_scheduler {
     gr_context *ctx;
     int threads, max_tiles;
     gr_worker *workers;
-    slot *slots;                   /* by pass and then by tile */
-    const gr_pass_plan **begun;    /* by tile: the last pass that a wave left unfinished there */
+    slot *slots;                /* by pass and then by tile */
+    const gr_pass_plan **begun; /* by tile: the last pass that a wave left unfinished there */
     job *unsorted_jobs, *jobs;
     bool continues_chain[WAVE_PASSES];
 
@@ -180,7 +180,8 @@ static bool may_add_chain(const gr_pass_plan *pass, const gr_pass_plan *end, int
 {
     if (pass->depends & ((1U << taken) - 1))
         return false;
-    return pass + 1 == end || may_continue_chain(pass + 1, taken + 1, 1) || !may_continue_chain(pass + 1, 1, 1);
+    return pass + 1 == end || may_continue_chain(pass + 1, taken + 1, 1) ||
+           !may_continue_chain(pass + 1, 1, 1);
 }
 
 /* Lists the chunks that a wave may take, from s->chunks[0]. */

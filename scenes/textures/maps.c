@@ -51,7 +51,8 @@ static inline footprint find_footprint(int i, int size, bool even)
 }
 
 /* Texels are sRGB colours if there are tables, and otherwise heights. `even` says that both sides are. */
-static inline __attribute__((always_inline)) void reduce_as(void *restrict to, const void *from, int width, int height, const srgb_tables *tables, bool even)
+static inline __attribute__((always_inline)) void reduce_as(void *restrict to, const void *from, int width,
+                                                            int height, const srgb_tables *tables, bool even)
 {
     size_t written = 0;
     for (int y = 0; y < halved(height); y++) {

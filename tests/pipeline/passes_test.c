@@ -17,7 +17,8 @@ static void add_ballast(gr_canvas *c, uint32_t instances)
 
 static void add_step(gr_canvas *c, gr_texture *const *images, row *expected, uint64_t *seed)
 {
-    int to = (int)(test_random(seed) % IMAGES), from = (to + 1 + (int)(test_random(seed) % (IMAGES - 1))) % IMAGES;
+    int to = (int)(test_random(seed) % IMAGES),
+        from = (to + 1 + (int)(test_random(seed) % (IMAGES - 1))) % IMAGES;
     bool beside = test_random(seed) % 5 == 0, clear = test_random(seed) % 4 != 0;
     float value = (float)(test_random(seed) % 9);
     c->pass = gr_add_pass(c->frame, &(gr_pass_desc){.color = {{{images[to]}, clear}}});
@@ -41,8 +42,8 @@ TEST(each_pass_reads_what_the_passes_before_it_left)
         gr_texture *images[IMAGES] = {c.color};
         row expected[IMAGES] = {0};
         for (int i = 1; i < IMAGES; i++)
-            images[i] =
-                gr_add_texture(c.frame, &(gr_texture){NULL, GR_TEXTURE_2D, GR_FORMAT_R32F, widths[i], HEIGHT});
+            images[i] = gr_add_texture(c.frame,
+                                       &(gr_texture){NULL, GR_TEXTURE_2D, GR_FORMAT_R32F, widths[i], HEIGHT});
         for (int pass = 0; pass < PASSES; pass++)
             add_step(&c, images, expected, &seed);
         gr_context *ctx = gr_context_create(&(gr_context_desc){.threads = (int)round}, NULL);
