@@ -176,9 +176,8 @@ INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_
     vm doubtful = mask_none();
     quad = whole ? &first : quad;                          /* which no store can change */
     load_texels(stored, format, write->tile, quad, whole); /* compiled out where unused */
-#if LANES == 4
-    (void)prepared;
-#else
+    (void)prepared;                                        /* with four lanes */
+#if LANES > 4
     if (has_half_step(format_id, kind) && (kind == ADD || kind == ADD_RGB) && whole)
         return add_halves_in_place(write->tile + first,
                                    (vf[4]){color[0], color[1], color[2], kind == ADD ? color[3] : splat_f(0)},
@@ -192,8 +191,8 @@ INLINE bool write_quickly(const color_job *job, const gr_color_write *write, gr_
         words[0] = finish_srgb(prepared, color[3]);
     else
 #endif
-    doubtful = state->blend ? blend_quickly(words, format, state, job->constant, color, stored)
-                            : convert_quickly(words, format, color);
+        doubtful = state->blend ? blend_quickly(words, format, state, job->constant, color, stored)
+                                : convert_quickly(words, format, color);
     if (state->keep && !rounds_down(format_id, kind))
         apply_write_mask(words, stored, job->kept_bits);
     if (__builtin_expect(any(doubtful & live), 0))
