@@ -180,7 +180,7 @@ INLINE vm first_lanes(int count)
 
 INLINE int offset_of(gr_covered_vector vector)
 {
-    return vector & 0xffff;
+    return (int)(vector & 0xffff);
 }
 
 INLINE vm lanes_of(gr_covered_vector vector)
