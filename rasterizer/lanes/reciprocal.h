@@ -61,11 +61,13 @@ INLINE vf rcp(vf a)
  * one of them usually serve many vectors. */
 INLINE void rcp_of_row(vf *out, const vf *row, int count)
 {
-    for (int v = 0; v < count;) {
-        int first = (((const int32_t *)&row[v])[LANES / 2] >> 16 & 127) - LANES / 2, start = v;
+    for (int v = 0; LANES == 4 && v < count; v++)
+        out[v] = rcp(row[v]);
+    for (int v = 0; LANES > 4 && v < count;) {
+        int first = (((vi)row[v])[LANES / 2] >> 16 & 127) - LANES / 2, start = v;
         first = first < 0 ? 0 : first > 128 - LANES ? 128 - LANES : first;
         vi c0 = load_i(gr_rcp_table[0] + first), c12 = load_i(gr_rcp_table[1] + first);
-        for (; LANES > 4 && v < count; v++) {
+        for (; v < count; v++) {
             vi segment = ((vi)row[v] >> 16) - first;
             if (any(nonzero(segment & (128 - LANES))))
                 break;

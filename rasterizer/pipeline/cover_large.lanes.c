@@ -94,9 +94,9 @@ INLINE int list_vectors(gr_covered_vector *list, const bands *b)
 {
     int count = 0;
     for (unsigned band = b->first; band < b->end; band++) {
-        unsigned last = BAND_PIXELS - b->length, offset = band * BAND_PIXELS;
+        unsigned offset = band * BAND_PIXELS;
         if (LISTED_AT_ONCE < (int)BAND_PIXELS)
-            offset += b->start[band] < last ? b->start[band] : last;
+            offset += (unsigned)min_int((int)b->start[band], BAND_PIXELS - (int)b->length);
         vi offsets = lane_index() * LANES + (int)offset;
         for (unsigned end = offset + b->length; offset < end;
              offset += LISTED_AT_ONCE, offsets += LISTED_AT_ONCE) {

@@ -73,7 +73,7 @@ gr_scheduler *gr_scheduler_create(gr_context *ctx, int max_tiles)
     s->workers = aligned_alloc(_Alignof(gr_worker), worker_bytes);
     size_t max_jobs = (size_t)max_tiles + WAVE_TILES_PER_THREAD * (size_t)gr_context_threads(ctx);
     s->slots = calloc((size_t)max_tiles * WAVE_PASSES, sizeof *s->slots);
-    s->begun = (const gr_pass_plan **)calloc((size_t)max_tiles, sizeof *s->begun);
+    s->begun = (const gr_pass_plan **)calloc((size_t)max_tiles, sizeof(gr_pass_plan *));
     s->unsorted_jobs = calloc(max_jobs, sizeof *s->jobs);
     s->jobs = calloc(max_jobs, sizeof *s->jobs);
     if (!s->workers || !s->slots || !s->begun || !s->unsorted_jobs || !s->jobs) {
@@ -298,7 +298,7 @@ const gr_pass_plan *gr_execute_passes(gr_scheduler *scheduler, const gr_pass_pla
     scheduler->stages = stages[variant];
     scheduler->variant = variant;
     scheduler->out_of_memory = NULL;
-    memset((void *)scheduler->begun, 0, (size_t)scheduler->max_tiles * sizeof *scheduler->begun);
+    memset((void *)scheduler->begun, 0, (size_t)scheduler->max_tiles * sizeof(gr_pass_plan *));
     for (cursor *start = scheduler->chunks, next = {passes}; next.pass < passes + count;
          next = *scheduler->end) {
         *start = next;

@@ -37,12 +37,12 @@ typedef struct gr_prober {
     const gr_pass_plan *pass;
     int x, y;
     gr_frame *memory;
-    gr_scratch scratch;
-    gr_worker worker, vertex_worker;
 
     const gr_draw *draw;
-    gr_probe_plan plans[PROBE_COUNT];
     gr_chunk chunk; /* that the worker's bin came from */
+    gr_worker worker, vertex_worker;
+    gr_scratch scratch;
+    gr_probe_plan plans[PROBE_COUNT];
 
     gr_fragment_trace *fragment; /* where shaders leave what they see */
     gr_probe current;
