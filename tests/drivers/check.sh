@@ -1,7 +1,8 @@
 #!/bin/sh
 # usage: tests/drivers/check.sh BUILD llvmpipe|softpipe|gpu SIZES [CASE...]
 # Shows that check raises no false alarm on a driver: with final alone, and with every target.
-# A driver that breaks the rules has a list beside this script of the finals that fail.
+# A driver that breaks the rules has lists beside this script: DRIVER-SIZE.txt of the finals that fail, and
+# DRIVER-SIZE-targets.txt of the further cases that fail in other targets.
 set -eu
 build=$1 driver=$2 sizes=$3
 shift 3
@@ -18,14 +19,14 @@ status=0
 for size in $sizes; do
     captures=$build/captures/$driver-$size
     "$build/goldrast-gl" render "$@" --math native --size "$size" -o "$captures" > /dev/null
-    known=$(dirname "$0")/$driver-$size.txt
     echo "$driver at $size"
-    if [ -f "$known" ]; then
-        "$build/goldrast" check "$captures" "$@" --size "$size" --final-only --expected-failures "$known" || status=1
-    else
-        "$build/goldrast" check "$captures" "$@" --size "$size" --final-only || status=1
-        "$build/goldrast" check "$captures" "$@" --size "$size" || status=1
-    fi
+    known=$captures/known-failures.txt
+    : > "$known"
+    for mode in --final-only ''; do
+        list=$(dirname "$0")/$driver-$size$([ -n "$mode" ] || echo -targets).txt
+        [ ! -f "$list" ] || cat "$list" >> "$known"
+        "$build/goldrast" check "$captures" "$@" --size "$size" ${mode:+"$mode"} --expected-failures "$known" || status=1
+    done
     [ $status -ne 0 ] || rm -r "$captures"
 done
 exit $status
