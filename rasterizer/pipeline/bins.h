@@ -76,6 +76,8 @@ typedef struct gr_tile_job {
     int tile;
     const gr_bin *bins;
     bool clear, resolve;
+    int rows_above,
+        rows_below; /* left to other jobs, if the pass has one sample and no depth; multiples of 4 */
 } gr_tile_job;
 
 /* The two halves of the pipeline, for one variant. */

@@ -362,7 +362,7 @@ static void fill_bits(uint32_t *plane, vi value, int32_t bits)
 {
     vi *words = (vi *)plane;
     if (bits == -1)
-        fill_plane(plane, (uint32_t)value[0]);
+        fill_words(plane, (uint32_t)value[0], TILE_PIXELS);
     else
         for (int i = 0; i < TILE_PIXELS / LANES && bits; i++)
             words[i] = (words[i] & ~bits) | (value & bits);

@@ -228,7 +228,7 @@ static void discard_colors(const gr_tile *t)
         const gr_attachment *target = &t->pass->color[i];
         uint32_t *tile = attachment_tile(target, 0, t->fragments.places.tile_x, t->fragments.places.tile_y);
         for (int plane = 0; !t->pass->desc->color[i].clear && plane < target->surface->planes; plane++)
-            fill_plane(tile + plane * PLANE_WORDS, 0);
+            fill_words(tile + plane * PLANE_WORDS, 0, TILE_PIXELS);
     }
 }
 

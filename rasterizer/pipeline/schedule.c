@@ -14,6 +14,8 @@ enum {
     WAVE_BYTES = 6 << 20,
     WAVE_BYTES_PER_THREAD = 1 << 20,
     WAVE_TILES_PER_THREAD = 32, /* enough to keep the threads busy without another chain */
+    FEWEST_JOBS_PER_THREAD = 8, /* or tiles are cut into strips */
+    MAX_STRIPS = 4,
     CHUNK_PLACEMENTS = 1 << 21, /* at most, if every primitive covers every tile */
     SMALLEST_CHUNK = 256,
 };
@@ -49,6 +51,7 @@ struct gr_scheduler {
     slot *slots;                /* by pass and then by tile */
     const gr_pass_plan **begun; /* by tile: the last pass that a wave left unfinished there */
     job *unsorted_jobs, *jobs;
+    int strips; /* of each job */
     bool continues_chain[WAVE_PASSES];
 
     const gr_stages *stages;
@@ -264,16 +267,32 @@ static size_t list_jobs(gr_scheduler *s, int passes)
     return count;
 }
 
+static int count_strips(const gr_scheduler *s, size_t jobs)
+{
+    for (const gr_pass_plan *pass = s->chunks->pass; pass <= s->end[-1].pass; pass++)
+        if (pass->depth.surface || pass->samples > 1)
+            return 1;
+    int strips = 1;
+    while (strips < MAX_STRIPS && (size_t)strips * jobs < FEWEST_JOBS_PER_THREAD * (size_t)(s->threads - 1))
+        strips *= 2;
+    return strips;
+}
+
 /* A tile is cleared when a pass first draws in it, while it is in cache, or else when that pass ends. */
 static void draw_tile(void *user, size_t index, int thread)
 {
     (void)thread;
     const gr_scheduler *s = user;
-    const job *j = &s->jobs[index];
+    const job *j = &s->jobs[index / (size_t)s->strips];
+    int rows = TILE_SIZE / s->strips, above = (int)(index % (size_t)s->strips) * rows;
     for (int i = j->first; i < j->end; i++) {
         const gr_pass_plan *pass = s->chunks->pass + i;
-        gr_tile_job work = {j->tile, slots_of(s, i)[j->tile].bins, .clear = s->begun[j->tile] != pass,
-                            .resolve = pass < s->end->pass};
+        gr_tile_job work = {j->tile,
+                            slots_of(s, i)[j->tile].bins,
+                            .clear = s->begun[j->tile] != pass,
+                            .resolve = pass < s->end->pass,
+                            above,
+                            TILE_SIZE - above - rows};
         if (work.bins || work.resolve)
             s->stages->draw_tile(pass, &work, s->variant);
     }
@@ -283,7 +302,9 @@ static void draw_wave(gr_scheduler *s)
 {
     const gr_pass_plan *first = s->chunks->pass, *last = s->end[-1].pass;
     link_bins(s);
-    gr_parallel(s->ctx, list_jobs(s, (int)(last - first) + 1), draw_tile, s);
+    size_t jobs = list_jobs(s, (int)(last - first) + 1);
+    s->strips = count_strips(s, jobs);
+    gr_parallel(s->ctx, jobs * (size_t)s->strips, draw_tile, s);
     for (int tile = 0; last == s->end->pass && tile < tiles_of(last); tile++)
         if (slots_of(s, last - first)[tile].bins)
             s->begun[tile] = last;

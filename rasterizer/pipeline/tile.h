@@ -147,8 +147,9 @@ typedef struct gr_tile {
     uint32_t *depth[GR_MAX_SAMPLES];
     int variant;
     uint32_t float_mode;
-    int x, y;   /* in pixels */
-    gr_box box; /* what the draw may touch of this tile */
+    int x, y;               /* in pixels */
+    int first_row, end_row; /* of the tile, that this job draws */
+    gr_box box;             /* what the draw may touch of this tile */
     gr_queue queue;
     float least_depth[TILE_BLOCKS + LANES], greatest_depth[TILE_BLOCKS + LANES];
     bool has_depth_bounds, postpones;
@@ -202,14 +203,13 @@ INLINE gr_box large_bounds(const gr_large *large)
 }
 
 /* x86's string instruction takes whole lines into the cache without first reading them from memory. */
-INLINE void fill_plane(uint32_t *plane, uint32_t word)
+INLINE void fill_words(uint32_t *words, uint32_t word, size_t count)
 {
 #ifdef __x86_64__
-    size_t count = TILE_PIXELS;
-    __asm__ volatile("rep stosl" : "+D"(plane), "+c"(count) : "a"(word) : "memory");
+    __asm__ volatile("rep stosl" : "+D"(words), "+c"(count) : "a"(word) : "memory");
 #else
-    for (int i = 0; i < TILE_PIXELS; i += LANES)
-        store_i(plane + i, (vi)splat_u(word));
+    for (size_t i = 0; i < count; i += LANES)
+        store_i(words + i, (vi)splat_u(word));
 #endif
 }
 
@@ -253,11 +253,13 @@ INLINE void pad_queue(gr_queue *queue)
     store_i(queue->cover + queue->count, splat_i(0));
 }
 
-/* Completes the last vector with quads that cover nothing. */
+/* Completes the last vector with quads that cover nothing, at a place that no other job touches. */
 INLINE void pad_batch(gr_fragments *batch)
 {
-    for (; batch->quads % QUADS; batch->quads++)
-        batch->places.quad[batch->quads] = batch->cover[batch->quads] = 0;
+    for (; batch->quads % QUADS; batch->quads++) {
+        batch->places.quad[batch->quads] = batch->places.quad[0];
+        batch->cover[batch->quads] = 0;
+    }
 }
 
 #define gr_cover_small GR_IN_VARIANT(gr_cover_small)

@@ -56,8 +56,9 @@ static void draw_large(gr_tile *t, int lane)
         (t->postpones ? gr_postpone_large : gr_interpolate_large)(t);
 }
 
-/* Returns a bit for each lane that is small enough to test every quad of its bounds. */
-static unsigned find_small(gr_tile *t)
+/* Returns a bit for each lane that is small enough to test every quad of its bounds. `missed` gets one for
+ * each that lies outside the job's rows. */
+static unsigned find_small(gr_tile *t, unsigned *missed)
 {
     gr_quad_bounds *bounds = &t->setup.bounds;
     if (!has_plain_triangles(t))
@@ -68,8 +69,9 @@ static unsigned find_small(gr_tile *t)
     pixel_range(&y0, &y1, y, t->box.y0, t->box.y1, true);
     *bounds =
         (gr_quad_bounds){x0 & ~1, y0 & ~1, (x1 >> 1) - (x0 >> 1) + 1, (y1 >> 1) - (y0 >> 1) + 1, y0, y1};
-    return mask_bits(lt_i(bounds->columns * bounds->rows, splat_i(SMALL_QUADS + 1)) &
-                     lt_f(longest_side(x, y), splat_f(SMALL_SUBPIXELS)));
+    *missed = mask_bits(lt_i(y1, y0));
+    return ~*missed & mask_bits(lt_i(bounds->columns * bounds->rows, splat_i(SMALL_QUADS + 1)) &
+                                lt_f(longest_side(x, y), splat_f(SMALL_SUBPIXELS)));
 }
 
 static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
@@ -80,9 +82,11 @@ static NOINLINE void draw_primitives(gr_tile *t, const gr_bin *bin, int first)
     setup->front = t->draw->corners < 3
                        ? splat_i(-1)
                        : mask_to_int(lt_f(setup->area, splat_f(0))) ^ -(int)t->draw->state->front_clockwise;
-    unsigned small = find_small(t);
+    unsigned missed = 0, small = find_small(t, &missed);
     for (int lane = 0, run; lane < setup->count; lane += run) {
         run = max_int(__builtin_ctz((~small | 1U << setup->count) >> lane), 1);
+        if (missed >> lane & 1)
+            continue;
         if (small >> lane & 1) {
             gr_cover_small(t, lane, lane + run);
         } else if (TAKES_SHORTCUTS && has_plain_triangles(t)) {
@@ -147,7 +151,8 @@ static void begin_bin(gr_tile *t, const gr_bin *bin)
         (!draw->opaque || draw->color_targets != t->waiting.passed->draw->color_targets))
         gr_shade_visible(t);
     t->draw = draw;
-    t->box = box_intersect(draw->box, (gr_box){t->x, t->y, t->x + TILE_SIZE, t->y + TILE_SIZE});
+    t->box =
+        box_intersect(draw->box, (gr_box){t->x, t->y + t->first_row, t->x + TILE_SIZE, t->y + t->end_row});
     t->has_depth_bounds &= !draw->state->depth.write;
 }
 
@@ -163,7 +168,7 @@ static void draw_bins(gr_tile *t, const gr_bin *bin)
     prefetch_records(&near);
     for (; bin; bin = bin->next) {
         begin_bin(t, bin);
-        for (int first = 0; first < bin->count; first += LANES) {
+        for (int first = 0; first < bin->count && t->box.y0 < t->box.y1; first += LANES) {
             prefetch_refs(&far);
             prefetch_records(&near);
             draw_primitives(t, bin, first);
@@ -176,8 +181,9 @@ static void draw_bins(gr_tile *t, const gr_bin *bin)
     use_float_mode(t, FLOAT_NEAREST);
 }
 
-static void clear_color(const gr_pass_plan *pass, int index, int tile_x, int tile_y)
+static void clear_color(const gr_tile *t, int index, int tile_x, int tile_y)
 {
+    const gr_pass_plan *pass = t->pass;
     const gr_attachment *target = &pass->color[index];
     const float *color = pass->desc->color[index].clear_color;
     uint32_t words[4];
@@ -187,7 +193,9 @@ static void clear_color(const gr_pass_plan *pass, int index, int tile_x, int til
         gr_clear_words(words, target->format, color);
     for (int sample = 0; sample < target->surface->samples; sample++)
         for (int plane = 0; plane < target->surface->planes; plane++)
-            fill_plane(attachment_tile(target, sample, tile_x, tile_y) + plane * PLANE_WORDS, words[plane]);
+            fill_words(attachment_tile(target, sample, tile_x, tile_y) + plane * PLANE_WORDS +
+                           t->first_row * TILE_SIZE,
+                       words[plane], (size_t)(t->end_row - t->first_row) * TILE_SIZE);
 }
 
 static void draw_tile(const gr_pass_plan *pass, const gr_tile_job *job, int variant)
@@ -198,6 +206,8 @@ static void draw_tile(const gr_pass_plan *pass, const gr_tile_job *job, int vari
     t.variant = variant;
     t.x = tile_x * TILE_SIZE;
     t.y = tile_y * TILE_SIZE;
+    t.first_row = job->rows_above;
+    t.end_row = TILE_SIZE - job->rows_below;
     t.fragments.places.tile_x = tile_x;
     t.fragments.places.tile_y = tile_y;
     for (int sample = 0; pass->depth.surface && sample < pass->samples; sample++)
@@ -207,7 +217,7 @@ static void draw_tile(const gr_pass_plan *pass, const gr_tile_job *job, int vari
         gr_clear_depth(&t);
     for (int i = 0; job->clear && i < GR_MAX_COLOR_TARGETS; i++)
         if (pass->color[i].surface && pass->desc->color[i].clear)
-            clear_color(pass, i, tile_x, tile_y);
+            clear_color(&t, i, tile_x, tile_y);
     if (job->bins)
         draw_bins(&t, job->bins);
     for (int i = 0; job->resolve && i < GR_MAX_COLOR_TARGETS; i++)

@@ -35,8 +35,9 @@ static void bind_noise(gr_canvas *c, gr_draw *draw, uint64_t *seed)
 static gr_canvas random_canvas(uint64_t seed, uint32_t wild_one_in)
 {
     static const gr_format colors[] = {GR_FORMAT_RGBA16F, GR_FORMAT_RGBA32F, GR_FORMAT_RGBA8_SRGB};
-    gr_canvas c =
-        gr_canvas_create(139, 83, seed % 4 == 3 ? 4 : 1, colors[seed % 3], GR_FORMAT_D16 + seed / 2 % 4);
+    /* Without depth, threads share the strips of a tile. */
+    gr_format depth = seed < 12 ? GR_FORMAT_D16 + seed / 2 % 4 : GR_FORMAT_NONE;
+    gr_canvas c = gr_canvas_create(139, 83, seed % 4 == 3 ? 4 : 1, colors[seed % 3], depth);
     for (uint32_t d = 0; d < 8; d++) {
         canvas_vertex vertices[180];
         for (int v = 0; v < 180; v++)
@@ -49,6 +50,9 @@ static gr_canvas random_canvas(uint64_t seed, uint32_t wild_one_in)
         gr_blend_equation over = {GR_BLEND_ADD, GR_FACTOR_SRC_ALPHA, GR_FACTOR_INV_SRC_ALPHA};
         gr_state state = {d < 6 ? GR_TRIANGLES : d - 5, .depth = {GR_COMPARE_LESS_EQUAL, d % 2, d % 3 == 0},
                           .bias = {(float)d, (float)(d % 2)}, .color = {{d > 1, over, over}}};
+        if (!depth)
+            state = (gr_state){state.primitive, .color = {state.color[0]},
+                               .scissor = {(int)d, 5 * (int)d, 130, 31}};
         gr_draw *draw = gr_canvas_draw(&c, d % 4 < 2 ? &gr_shader_probe_textures : &gr_shader_probe_value,
                                        state, vertices, 180);
         if (d % 4 < 2)
@@ -63,7 +67,7 @@ static uint64_t render(gr_context *ctx, uint64_t seed, uint32_t wild_one_in)
     gr_canvas c = random_canvas(seed, wild_one_in);
     gr_canvas_run(&c, ctx);
     uint64_t hash = 0;
-    for (int image = 0; image < 2 * c.color->samples; image++) {
+    for (int image = 0; image < 2 * c.color->samples; image += c.depth ? 1 : 2) {
         canvas_texel *texels = gr_canvas_read(&c, (gr_view){image % 2 ? c.depth : c.color}, image / 2);
         for (int i = 0; i < 2 * c.width * c.height; i++) {
             uint64_t bits;
@@ -77,7 +81,7 @@ static uint64_t render(gr_context *ctx, uint64_t seed, uint32_t wild_one_in)
 
 static void check_alike_everywhere(uint32_t wild_one_in)
 {
-    enum { SEEDS = 12 };
+    enum { SEEDS = 18 };
     static const gr_context_desc setups[] = {{1}, {2}, {7}, {64}, {2, "baseline"}, {2, "avx2"}};
     uint64_t expected[SEEDS];
     for (size_t i = 0; i < sizeof setups / sizeof *setups; i++) {
