@@ -66,7 +66,7 @@ INLINE void tabulate(gr_table *table, float a, float b, double c, int x, int y, 
 INLINE vf column_terms(const gr_table *table, int part, size_t index)
 {
 #if LANES == 16
-    return _mm512_broadcast_f32x8(_mm256_load_ps(table->columns[part] + index));
+    return _mm512_broadcast_f32x8(_mm256_loadu_ps(table->columns[part] + index));
 #else
     return load_f(table->columns[part] + index);
 #endif
