@@ -177,6 +177,7 @@ bool gr_plan_pass(gr_pass_plan *plan, const gr_pass *pass, const gr_storage *sto
         if (!draw.primitives || !draw.draw->desc.instance_count || draw.box.x0 >= draw.box.x1 ||
             draw.box.y0 >= draw.box.y1)
             continue;
+        plan->primitives += (uint64_t)draw.primitives * draw.draw->desc.instance_count;
         plan->draws[plan->draw_count] = draw;
         if (!plan_inputs(&plan->draws[plan->draw_count++], storage))
             return false;

@@ -66,6 +66,7 @@ typedef struct gr_pass_plan {
     int width, height, tiles_x, tiles_y, samples;
     gr_draw_plan *draws; /* those that can have an effect */
     int draw_count;
+    uint64_t primitives;
     uint32_t depends;             /* bit k: the pass k + 1 before it must come first */
     uint32_t depends_from_afar;   /* likewise, and not only in the same tile */
     const struct gr_trial *trial; /* as in its draws */

@@ -18,6 +18,7 @@ enum {
     MAX_STRIPS = 4,
     CHUNK_PLACEMENTS = 1 << 21, /* at most, if every primitive covers every tile */
     SMALLEST_CHUNK = 256,
+    CLAIMED_PRIMITIVES = 32, /* tiny chunks are claimed together up to this many, as claims are slow */
 };
 
 /* A place in the passes. A pass ends with a chunk that has no primitives. */
@@ -115,10 +116,7 @@ static int tiles_of(const gr_pass_plan *pass)
 /* Large chunks shade fewer vertices twice; small ones give every thread work. */
 static uint32_t chunk_size(const gr_scheduler *s, const gr_pass_plan *pass)
 {
-    uint64_t total = 0;
-    for (int i = 0; i < pass->draw_count; i++)
-        total += (uint64_t)pass->draws[i].primitives * pass->draws[i].draw->desc.instance_count;
-    uint64_t share = total / (uint64_t)(4 * s->threads);
+    uint64_t share = pass->primitives / (uint64_t)(4 * s->threads);
     uint32_t size = share > CHUNK_PRIMITIVES ? CHUNK_PRIMITIVES
                     : share < SMALLEST_CHUNK ? SMALLEST_CHUNK
                                              : (uint32_t)share;
@@ -148,24 +146,42 @@ static size_t bytes_held(const gr_worker *w)
            w->bins.count * sizeof(gr_bin);
 }
 
-/* The budget is checked before a chunk is claimed, so the chunks that get binned are a prefix. */
+/* Returns the first of some chunks that no other thread will bin, or `end` if there are none left. */
+static size_t claim_chunks(gr_scheduler *s, size_t *end)
+{
+    size_t first = s->next_chunk;
+    do {
+        uint32_t primitives = 0;
+        for (*end = first; *end < s->chunk_count; ++*end) {
+            primitives += s->chunks[*end].chunk.primitives * s->chunks[*end].chunk.instances;
+            if (*end > first && primitives > CLAIMED_PRIMITIVES)
+                break;
+        }
+    } while (!atomic_compare_exchange_weak(&s->next_chunk, &first, *end));
+    return first;
+}
+
+/* The budget is checked before chunks are claimed, so those that get binned are a prefix. */
 static void bin_chunks(void *user, size_t task, int thread)
 {
     (void)task;
     gr_scheduler *s = user;
     gr_worker *worker = &s->workers[thread];
     size_t budget = WAVE_BYTES + (size_t)s->threads * WAVE_BYTES_PER_THREAD;
-    for (size_t i; s->wave_bytes < budget && (i = s->next_chunk++) < s->chunk_count;) {
-        size_t held = bytes_held(worker), first_bin = worker->bins.count;
-        const cursor *at = &s->chunks[i];
-        if (at->chunk.primitives && !(gr_equip_worker(worker, s->max_tiles) &&
-                                      s->stages->bin_chunk(at->pass, &at->chunk, worker, s->variant))) {
-            s->out_of_memory = at->pass;
-            free(worker->tile_counts); /* they may not be zero */
-            worker->tile_counts = NULL;
-            return;
+    for (size_t i, end; s->wave_bytes < budget && (i = claim_chunks(s, &end)) < end;) {
+        size_t held = bytes_held(worker);
+        for (; i < end; i++) {
+            size_t first_bin = worker->bins.count;
+            const cursor *at = &s->chunks[i];
+            if (at->chunk.primitives && !(gr_equip_worker(worker, s->max_tiles) &&
+                                          s->stages->bin_chunk(at->pass, &at->chunk, worker, s->variant))) {
+                s->out_of_memory = at->pass;
+                free(worker->tile_counts); /* they may not be zero */
+                worker->tile_counts = NULL;
+                return;
+            }
+            s->binned[i] = (binned_chunk){thread, first_bin, worker->bins.count};
         }
-        s->binned[i] = (binned_chunk){thread, first_bin, worker->bins.count};
         s->wave_bytes += bytes_held(worker) - held;
     }
 }
@@ -219,7 +235,7 @@ static void bin_wave(gr_scheduler *s)
     s->next_chunk = s->wave_bytes = 0;
     size_t with_primitives = s->chunk_count - (size_t)(s->chunks[s->chunk_count].pass - s->chunks->pass);
     gr_parallel(s->ctx, (size_t)max_int(min_int((int)with_primitives, s->threads), 1), bin_chunks, s);
-    s->end = s->chunks + (s->next_chunk < s->chunk_count ? s->next_chunk : s->chunk_count);
+    s->end = s->chunks + s->next_chunk;
 }
 
 static slot *slots_of(const gr_scheduler *s, ptrdiff_t pass_in_wave)

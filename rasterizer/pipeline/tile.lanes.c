@@ -123,6 +123,9 @@ INLINE void prefetch_refs(scout *s)
     for (int i = 0; i <= LANES; i += 4)
         __builtin_prefetch(refs_of(s->bin) + s->first + i);
     __builtin_prefetch(s->bin->next);
+    UNROLL
+    for (size_t byte = 0; byte < sizeof(gr_draw_plan); byte += 64)
+        __builtin_prefetch((const char *)s->bin->chunk->draw + byte);
     advance(s);
 }
 
@@ -132,6 +135,11 @@ INLINE void prefetch_records(scout *s)
         return;
     const gr_primitive_ref *refs = refs_of(s->bin) + s->first;
     const float *records = records_of(s->bin);
+    const gr_draw_plan *draw = s->bin->chunk->draw;
+    __builtin_prefetch(&draw->state->primitive);
+    __builtin_prefetch(&draw->state->depth);
+    __builtin_prefetch(&draw->state->color);
+    __builtin_prefetch(&draw->draw->uniforms);
     for (int i = 0, count = min_int(s->bin->count - s->first, LANES); i < count; i++) {
         __builtin_prefetch(records + refs[i].corner[0]);
         __builtin_prefetch(records + refs[i].corner[1]);
