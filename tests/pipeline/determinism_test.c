@@ -52,7 +52,7 @@ static gr_canvas random_canvas(uint64_t seed, uint32_t wild_one_in)
                           .bias = {(float)d, (float)(d % 2)}, .color = {{d > 1, over, over}}};
         if (!depth)
             state = (gr_state){state.primitive, .color = {state.color[0]},
-                               .scissor = {(int)d, 5 * (int)d, 130, 31}};
+                               .scissor = {true, (int)d, 5 * (int)d, 130, 31}};
         gr_draw *draw = gr_canvas_draw(&c, d % 4 < 2 ? &gr_shader_probe_textures : &gr_shader_probe_value,
                                        state, vertices, 180);
         if (d % 4 < 2)
