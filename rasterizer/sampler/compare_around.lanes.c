@@ -239,7 +239,7 @@ void gr_compare_around(const gr_bound_texture *texture, const gr_lookup *lookup,
             if (!c.out[i / CELL_TAPS][i % CELL_TAPS])
                 c.out[i / CELL_TAPS][i % CELL_TAPS] = unread;
         bool shared = has_cells(texture) && __builtin_popcountll(chosen) > 1;
-        uint64_t rest = live_vectors(lookup) ^ (shared ? compare_cell(texture, lookup, &c) : 0);
+        uint64_t rest = lookup->vectors ^ (shared ? compare_cell(texture, lookup, &c) : 0);
         if (!rest)
             continue;
         gr_lookup single = *lookup;

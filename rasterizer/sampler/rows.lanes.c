@@ -195,7 +195,7 @@ void gr_sample_rows(const gr_bound_texture *texture, const gr_lookup *lookup, co
     if (texture->traits.channels == 1 && !job.out.row[0])
         return;
     summer *sum = choose_summers(texture, &job.out)[!lods && !volume];
-    for (uint64_t vectors = live_vectors(lookup); vectors; sum(&job)) {
+    for (uint64_t vectors = lookup->vectors; vectors; sum(&job)) {
         set_float_mode(FLOAT_DOWN);
         job.end = placers[texture->row_wrap][volume][lods != NULL](places, &vectors, texture, lookup, lods);
         if (!job.end)

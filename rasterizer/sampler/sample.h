@@ -57,11 +57,6 @@ INLINE uint64_t set_of_first(int count)
     return count ? UINT64_MAX >> (64 - count) : 0;
 }
 
-INLINE uint64_t live_vectors(const gr_lookup *lookup)
-{
-    return lookup->vectors;
-}
-
 #define gr_sample GR_IN_VARIANT(gr_sample)
 #define gr_sample_lod GR_IN_VARIANT(gr_sample_lod)
 #define gr_sample_grad GR_IN_VARIANT(gr_sample_grad)

@@ -16,7 +16,7 @@ INLINE void sample_points(const sampling *s, const vi *lods)
     const gr_bound_texture *t = s->texture;
     const mip_level base = base_level(&t->levels);
     point_places places;
-    start_places(&places, live_vectors(s->lookup));
+    start_places(&places, s->lookup->vectors);
     EACH_MEMBER (vector, places.vectors) {
         vi coordinates[3];
         read_coordinates(coordinates, s, vector);
@@ -97,7 +97,7 @@ INLINE void place_samples(placed_samples *placed, const sampling *s, const vi *l
     vi coordinates[BATCH_VECTORS][3];
     int jobs[2 * BATCH_VECTORS], count = 0; /* twice the vector, plus 1 for its second level */
     uint64_t two_levels = 0;
-    placed->vectors = live_vectors(s->lookup);
+    placed->vectors = s->lookup->vectors;
     EACH_MEMBER (vector, placed->vectors) {
         read_coordinates(coordinates[vector], s, vector);
         bool two = s->k.mips && any(nonzero(lod_at(s, lods, vector) & 255) & live[vector]);
